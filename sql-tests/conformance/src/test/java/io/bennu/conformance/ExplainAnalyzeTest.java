@@ -37,6 +37,16 @@ class ExplainAnalyzeTest extends OnEveryUrl {
   @Test
   void countsRowsOfEachOperatorAndWhatTheScanSkips() throws SQLException {
     String sql = "SELECT v FROM n WHERE v <= 20 ORDER BY v DESC LIMIT 5";
+    if (database.kind() == TestDatabase.Kind.CLUSTER) {
+      // A region knows no bounds of its values.
+      assertThat(analyze(connection, sql))
+          .containsSubsequence(
+              "TOP-N BY V DESC LIMIT 5 [store] (5 rows)",
+              "FILTER BY V <= 20 [store] (20 rows)",
+              "FULL SCAN OVER N [store] (6144 rows)",
+              "read 6144 rows, 48.0 KB; skipped 0 rows, 0 bytes");
+      return;
+    }
     // In memory, the newest block has no bounds yet.
     assertThat(analyze(connection, sql))
         .anyMatch(line -> line.endsWith("skipped 2048 rows, 16.0 KB"));
@@ -136,6 +146,6 @@ class ExplainAnalyzeTest extends OnEveryUrl {
     assertThat(analyze(tenant, "SELECT v FROM m WHERE v > 0"))
         .contains("read 3 rows, 24 bytes; skipped 0 rows, 0 bytes");
     assertThat(analyze(tenant, "SELECT v FROM m WHERE v < 0"))
-        .noneMatch(line -> line.contains("skipped"));
+        .noneMatch(line -> line.matches(".*skipped [1-9].*"));
   }
 }

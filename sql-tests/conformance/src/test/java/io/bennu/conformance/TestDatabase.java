@@ -141,6 +141,10 @@ public final class TestDatabase implements AutoCloseable {
     return kind != Kind.AVATICA;
   }
 
+  public Kind kind() {
+    return kind;
+  }
+
   public String url() {
     return url;
   }

@@ -10,6 +10,7 @@ import io.bennu.engine.blob.Admission;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Readers;
 import io.bennu.exec.CompiledPlan;
+import io.bennu.exec.measure.Meters;
 import io.bennu.exec.spill.Workspace;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,9 +37,17 @@ final class PreparedQuery implements PreparedPlan {
     this.pins = pins;
     this.plan = plan;
     addInputs(plan);
-    this.compiled = CompiledPlan.of(plan)
-        .in(Workspace.forQueries(
+    this.compiled = compile(
+        plan,
+        Meters.NONE,
+        Workspace.forQueries(
             engine.resources().budget(), engine.spillFolder(), session.accounts()));
+  }
+
+  CompiledPlan compile(Plan same, Meters meters, Workspace workspace) {
+    return engine.cluster() == null
+        ? CompiledPlan.of(same, part -> false, meters).in(workspace)
+        : CompiledPlan.withFragments(same, meters, workspace);
   }
 
   private void addInputs(Plan plan) {

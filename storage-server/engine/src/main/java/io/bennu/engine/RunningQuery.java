@@ -21,12 +21,15 @@ import io.bennu.engine.catalog.Table;
 import io.bennu.engine.cell.CellScans;
 import io.bennu.engine.cell.Reading;
 import io.bennu.engine.commit.Readers;
+import io.bennu.engine.scan.FragmentScan;
 import io.bennu.engine.scan.ScanContext;
 import io.bennu.engine.scan.Scans;
 import io.bennu.engine.tablet.Tablet;
 import io.bennu.engine.tablet.Tablets;
 import io.bennu.exec.expiry.Lifetimes;
 import io.bennu.exec.expr.ValueMemory;
+import io.bennu.exec.operator.FragmentRunner;
+import io.bennu.functions.Call;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +40,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One run of a plan: it serves the operators' scans at one commit, which it holds until it ends.
  */
-final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLongConsumer<Tablet> {
+final class RunningQuery
+    implements Cursor, FragmentRunner, BooleanSupplier, ObjLongConsumer<Tablet> {
   private record Source(long tableId, Extent extent) {}
 
   private final PreparedQuery query;
@@ -54,6 +58,7 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
   private volatile ForeignSource.@Nullable Reads foreign;
   private @Nullable Cursor batches;
   private volatile boolean cancelled;
+  private volatile boolean ended;
 
   RunningQuery(PreparedQuery query, ReadView view) {
     this.query = query;
@@ -130,14 +135,51 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
   public TableScan scan(
       ScanRequest request, KeySelection keys, long rowGoal, @Nullable BlockFilter blocks) {
     if (!request.extent().isPresent()) {
-      return requireNonNull(others.get(new Source(request.table().id(), request.extent())))
-          .scan(request, keys, rowGoal, blocks);
+      return other(request).scan(request, keys, rowGoal, blocks);
     }
     Table table = table(request.table().id()).atCommit(visibility.commit());
     noteRead(table, keys);
+    return read(table, visibility, request, shown(table, request, keys), rowGoal, blocks);
+  }
+
+  private TableReader other(ScanRequest request) {
+    return requireNonNull(others.get(new Source(request.table().id(), request.extent())));
+  }
+
+  private KeySelection shown(Table table, ScanRequest request, KeySelection keys) {
     List<Key> own = hidden.isEmpty() ? null : hidden.get(request.table().id());
-    KeySelection shown = own == null ? keys : HiddenRows.without(keys, own, table, access());
-    return read(table, visibility, request, shown, rowGoal, blocks);
+    return own == null ? keys : HiddenRows.without(keys, own, table, access());
+  }
+
+  @Override
+  public @Nullable TableScan run(Call call, KeySelection keys) {
+    ScanRequest request = call.request();
+    if (!FragmentScan.pays(keys)) {
+      return null;
+    } else if (!request.extent().isPresent()) {
+      return ((FragmentRunner) other(request)).run(call, keys);
+    }
+    Table table = table(request.table().id()).atCommit(visibility.commit());
+    TableScan rows = run(table, visibility, call, shown(table, request, keys));
+    if (rows != null) {
+      noteRead(table, keys);
+    }
+    return rows;
+  }
+
+  /** Runs a fragment on one state of a table, or returns null. */
+  @Nullable
+  TableScan run(Table table, Visibility view, Call call, KeySelection keys) {
+    Visibility seen = seen(table, view);
+    if (CellScans.serves(table, call.request(), seen.commit())) {
+      return null;
+    }
+    noteHeat(table, call.request(), keys, call.rowGoal());
+    return FragmentScan.start(
+        context(table, seen, call.request(), call.rowGoal(), null),
+        call,
+        keys,
+        () -> ended || getAsBoolean());
   }
 
   Admission admission() {
@@ -163,10 +205,8 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
       TableSchema today = table.definition().current();
       return foreign(today).scan(today, view.before(), request, keys, rowGoal, blocks);
     }
-    boolean reverse = request.direction() == Plan.Direction.REVERSE;
-    query.engine.heat().read(table, access().tenant(), keys, rowGoal, reverse);
-    long commit = seenIn(table, view.commit(), view.before());
-    Visibility seen = commit == view.commit() ? view : new Visibility(commit, view.before());
+    noteHeat(table, request, keys, rowGoal);
+    Visibility seen = seen(table, view);
     if (!CellScans.serves(table, request, seen.commit())) {
       return readDeclared(table, seen, request, keys, rowGoal, blocks);
     }
@@ -180,6 +220,16 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
         (declared, filter) -> readDeclared(table, seen, declared, keys, rowGoal, filter));
   }
 
+  private void noteHeat(Table table, ScanRequest request, KeySelection keys, long rowGoal) {
+    boolean reverse = request.direction() == Plan.Direction.REVERSE;
+    query.engine.heat().read(table, access().tenant(), keys, rowGoal, reverse);
+  }
+
+  private Visibility seen(Table table, Visibility view) {
+    long commit = seenIn(table, view.commit(), view.before());
+    return commit == view.commit() ? view : new Visibility(commit, view.before());
+  }
+
   private TableScan readDeclared(
       Table table,
       Visibility seen,
@@ -187,20 +237,27 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
       KeySelection keys,
       long rowGoal,
       @Nullable BlockFilter blocks) {
+    return Scans.start(context(table, seen, request, rowGoal, blocks), keys);
+  }
+
+  private ScanContext context(
+      Table table,
+      Visibility seen,
+      ScanRequest request,
+      long rowGoal,
+      @Nullable BlockFilter blocks) {
     Tablets tablets = table.tabletsToRead(seen.before());
     Visibility judged = judged(table, seen);
-    return Scans.start(
-        new ScanContext(
-            request,
-            tablets,
-            table.rowKeys(),
-            judged,
-            rowGoal,
-            blocks,
-            this,
-            query.admission(),
-            this::makeRoomFor),
-        keys);
+    return new ScanContext(
+        request,
+        tablets,
+        table.rowKeys(),
+        judged,
+        rowGoal,
+        blocks,
+        this,
+        query.admission(),
+        this::makeRoomFor);
   }
 
   private synchronized ForeignSource.Reads foreign(TableSchema view) {
@@ -271,6 +328,7 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
 
   @Override
   public void close() {
+    ended = true;
     try (pin) {
       if (batches != null) {
         batches.close();

@@ -57,7 +57,7 @@ final class SessionMeasures {
         Lists.any(scans, scan -> query.session.access().sharesWithOthers(scan.table()));
     Meters meters = Meters.of(plan, !shared);
     runs.add(new Measured(number, meters.inOrder(plan)));
-    return CompiledPlan.of(plan, part -> false, meters).in(query.compiled.workspace());
+    return query.compile(plan, meters, query.compiled.workspace());
   }
 
   /** A grant on a view is not enough, as the scan also counts the rows that the view hides. */

@@ -6,6 +6,8 @@ import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.TableReader;
 import io.bennu.exec.expr.Bindings;
 import io.bennu.exec.measure.Meters;
+import io.bennu.exec.operator.Fragment;
+import io.bennu.exec.operator.FragmentRunner;
 import io.bennu.exec.operator.NodeCompiler;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
@@ -43,6 +45,18 @@ public final class CompiledPlan {
     NodeCompiler compiler = new NodeCompiler(delegated, meters);
     Node root = compiler.compileRoot(plan);
     return new CompiledPlan(root, compiler.delegatedPlans(), Workspace.temporary());
+  }
+
+  /** For a portable plan whose tables are read by a {@link FragmentRunner}. */
+  public static CompiledPlan withFragments(Plan plan, Meters meters, Workspace workspace) {
+    return new CompiledPlan(
+        NodeCompiler.withFragments(meters).compileRoot(plan), List.of(), workspace);
+  }
+
+  /** For a {@link Fragment#planToRun}. */
+  public static CompiledPlan ofFragment(Plan plan, Meters meters) {
+    Node root = new NodeCompiler(part -> false, meters).compileFragment(plan);
+    return new CompiledPlan(root, List.of(), Workspace.temporary());
   }
 
   /** The same plan with other memory and another folder than {@link Workspace#temporary}. */

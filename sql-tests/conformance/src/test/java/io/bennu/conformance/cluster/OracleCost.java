@@ -133,8 +133,8 @@ public final class OracleCost {
 
     @Override
     public RowReader scan(
-        KeyRange rows, boolean reverse, List<String> families, long minTimestamp) {
-      return empty.scan(rows, reverse, families, minTimestamp);
+        KeyRange rows, boolean reverse, List<String> families, Versions versions) {
+      return empty.scan(rows, reverse, families, versions);
     }
 
     @Override

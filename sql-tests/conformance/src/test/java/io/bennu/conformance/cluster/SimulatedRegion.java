@@ -65,12 +65,12 @@ public final class SimulatedRegion implements Region {
   }
 
   @Override
-  public RowReader scan(KeyRange rows, boolean reverse, List<String> families, long minTimestamp) {
+  public RowReader scan(KeyRange rows, boolean reverse, List<String> families, Versions versions) {
     checkOpen();
     if (rows.start().compareTo(range.start()) < 0 || rows.end().compareTo(range.end()) > 0) {
       throw new IllegalArgumentException(rows + " is not within " + range);
     }
-    return table.rows().scan(rows, reverse, families, minTimestamp, this::checkOpen);
+    return table.rows().scan(rows, reverse, families, versions, this::checkOpen);
   }
 
   @Override

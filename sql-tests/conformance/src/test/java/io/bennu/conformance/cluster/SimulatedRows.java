@@ -4,6 +4,7 @@ import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.cluster.base.Cell;
+import io.bennu.cluster.base.Region;
 import io.bennu.cluster.base.Rewrite;
 import io.bennu.cluster.base.RowReader;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -42,6 +44,7 @@ final class SimulatedRows {
 
   private final NavigableMap<Key, State> rows = new ConcurrentSkipListMap<>();
   private final NavigableMap<Long, Integer> scansByChange = new ConcurrentSkipListMap<>();
+  private final AtomicLong cellsRead = new AtomicLong();
   private long lastChange;
   private long lastFile;
 
@@ -91,6 +94,29 @@ final class SimulatedRows {
       last = stored.cell;
     }
     return shown;
+  }
+
+  private static List<Cell> chosen(
+      List<Cell> cells, List<String> families, Region.Versions versions) {
+    List<Cell> chosen = new ArrayList<>();
+    for (Cell cell : cells) {
+      Cell newer =
+          chosen.size() < versions.count() ? null : chosen.get(chosen.size() - versions.count());
+      boolean enough = newer != null
+          && newer.family().equals(cell.family())
+          && Arrays.equals(newer.qualifier(), cell.qualifier());
+      if (!enough
+          && cell.timestamp() >= versions.from()
+          && cell.timestamp() < versions.below()
+          && families.contains(cell.family())) {
+        chosen.add(cell);
+      }
+    }
+    return chosen;
+  }
+
+  long cellsRead() {
+    return cellsRead.get();
   }
 
   long byteSize(KeyRange range) {
@@ -179,7 +205,7 @@ final class SimulatedRows {
       KeyRange range,
       boolean reverse,
       List<String> families,
-      long minTimestamp,
+      Region.Versions versions,
       Runnable checkOpen) {
     long seenChange = lastChange;
     scansByChange.merge(seenChange, 1, Integer::sum);
@@ -198,9 +224,8 @@ final class SimulatedRows {
             state = state.older;
           }
           if (state != null) {
-            cells = visible(state.cells);
-            cells.removeIf(
-                cell -> cell.timestamp() < minTimestamp || !families.contains(cell.family()));
+            cells = chosen(visible(state.cells), families, versions);
+            cellsRead.addAndGet(cells.size());
             if (!cells.isEmpty()) {
               return true;
             }

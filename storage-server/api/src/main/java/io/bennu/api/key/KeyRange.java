@@ -46,4 +46,21 @@ public record KeyRange(Key start, Key end) {
     }
     return parts;
   }
+
+  /** What two lists of ascending, disjoint ranges have in common. */
+  public static List<KeyRange> common(List<KeyRange> some, List<KeyRange> others) {
+    List<KeyRange> both = new ArrayList<>();
+    for (int i = 0, j = 0; i < some.size() && j < others.size(); ) {
+      KeyRange part = some.get(i).within(others.get(j));
+      if (part != null) {
+        both.add(part);
+      }
+      if (some.get(i).end.compareTo(others.get(j).end) < 0) {
+        i++;
+      } else {
+        j++;
+      }
+    }
+    return both;
+  }
 }

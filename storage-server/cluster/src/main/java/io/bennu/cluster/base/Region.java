@@ -8,6 +8,9 @@ import java.util.List;
  * closed, calls throw {@link RegionGone}.
  */
 public interface Region {
+  /** Of each qualifier's cells from one timestamp up to below another, the newest few. */
+  record Versions(long from, long below, int count) {}
+
   String table();
 
   KeyRange range();
@@ -19,9 +22,14 @@ public interface Region {
    * Reads the rows of a range within its own, as they are now. Close the result.
    *
    * @param families those to read; one that the table lacks has no cells
-   * @param minTimestamp cells with a smaller one are left out
    */
-  RowReader scan(KeyRange rows, boolean reverse, List<String> families, long minTimestamp);
+  RowReader scan(KeyRange rows, boolean reverse, List<String> families, Versions versions);
+
+  /** The same with every cell from a timestamp on. */
+  default RowReader scan(KeyRange rows, boolean reverse, List<String> families, long minTimestamp) {
+    return scan(
+        rows, reverse, families, new Versions(minTimestamp, Long.MAX_VALUE, Integer.MAX_VALUE));
+  }
 
   /**
    * Stores cells, each in the place of one with the same row, family, qualifier and timestamp. The

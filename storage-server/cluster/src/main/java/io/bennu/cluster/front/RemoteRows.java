@@ -2,32 +2,42 @@ package io.bennu.cluster.front;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bennu.api.catalog.Column;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.plan.Extent;
 import io.bennu.api.vector.Batch;
+import io.bennu.cluster.read.FragmentFetch;
+import io.bennu.cluster.read.FragmentRequest;
+import io.bennu.cluster.read.ReadAhead;
 import io.bennu.cluster.read.RowFetch;
 import io.bennu.cluster.read.RowRequest;
 import io.bennu.cluster.read.RowRequest.Since;
 import io.bennu.cluster.read.WrittenKeys;
 import io.bennu.cluster.row.Layout;
+import io.bennu.cluster.row.State;
 import io.bennu.cluster.wire.FanOut;
 import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Rows;
+import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.scan.RowSource;
 import io.bennu.engine.shared.Needs;
 import io.bennu.engine.shared.SharedRows;
+import io.bennu.exec.operator.FragmentRunner;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +49,7 @@ final class RemoteRows implements SharedRows {
   private final Front front;
   private final long tableId;
   private final Needs needs;
+  private volatile @Nullable ProbedColumns probedColumns;
 
   RemoteRows(Front front, long tableId) {
     this(front, tableId, Needs.PRESENT);
@@ -87,14 +98,9 @@ final class RemoteRows implements SharedRows {
   @Override
   public RowSource read(Read read) {
     Table table = table();
-    Layout layout = front.layout(table);
-    Trial trial = read.visibility().commit() == Long.MAX_VALUE ? Trial.current() : null;
-    RowFetch fetch = fetch(
-        read.state() == null ? layout.allFamilies() : layout.familiesFor(read.state()),
-        read.ranges(),
-        read.reverse(),
-        Since.upTo(trial == null ? read.visibility().commit() : trial.commit()),
-        read.rowGoal());
+    Trial trial = isOfTrial(read) ? Trial.current() : null;
+    RowFetch fetch =
+        fetch(request(read, trial == null ? read.visibility().commit() : trial.commit()));
     if (trial == null) {
       return fetch;
     }
@@ -108,25 +114,87 @@ final class RemoteRows implements SharedRows {
     };
   }
 
-  private RowFetch fetch(
-      List<Integer> families, List<KeyRange> ranges, boolean reverse, Since since, long rowGoal) {
+  private static boolean isOfTrial(Read read) {
+    return read.visibility().commit() == Long.MAX_VALUE;
+  }
+
+  @Override
+  public IntFunction<RowSource> readAhead(List<Read> reads, boolean together) {
+    if (reads.isEmpty()
+        || isOfTrial(reads.get(0))
+        || (reads.size() == 1 && reads.get(0).rowGoal() != Long.MAX_VALUE)) {
+      return index -> read(reads.get(index));
+    }
+    long commit = reads.get(0).visibility().commit();
+    ReadAhead<Rows> ahead = new ReadAhead<>(
+        reads.size(),
+        index -> fetch(request(reads.get(index), commit)),
+        reads.get(0).rowGoal(),
+        together,
+        () -> false);
+    return index -> ahead.open(index)::get;
+  }
+
+  @Override
+  public @Nullable IntFunction<Supplier<@Nullable Batch>> run(
+      FragmentRunner.Call call, List<Read> reads, boolean together, BooleanSupplier stopped) {
+    if (reads.isEmpty()) {
+      return index -> () -> null;
+    }
+    Visibility seen = reads.get(0).visibility();
+    FragmentRequest request = FragmentRequest.of(call, seen, ReadAhead.replyBytes(reads.size()));
+    if (request == null) {
+      return null;
+    }
+    String name = front.layout(table()).table();
+    IntFunction<ReadAhead.Trips<Batch>> parts = index -> new FragmentFetch(
+        front.calls(), name, request(reads.get(index), seen.commit()), call, request);
+    return new ReadAhead<>(reads.size(), parts, call.rowGoal(), together, stopped)::open;
+  }
+
+  private RowRequest request(Read read, long commit) {
     Table table = table();
     Layout layout = front.layout(table);
-    int maxRows = (int) Math.max(1, Math.min(Batch.MAX_ROWS, rowGoal));
+    List<Column> state = read.state();
+    return request(
+        state == null ? layout.allFamilies() : layout.familiesFor(state),
+        read.ranges(),
+        read.reverse(),
+        Since.upTo(commit),
+        read.rowGoal(),
+        state == null ? null : State.of(table, state, read.visibility().before()));
+  }
+
+  private RowRequest request(
+      List<Integer> families,
+      List<KeyRange> ranges,
+      boolean reverse,
+      Since since,
+      long rowGoal,
+      @Nullable State state) {
+    Table table = table();
     boolean purged = table.isPurged();
     if (purged) {
       table.tablets().horizons().require(table, since.snapshot(), needs);
     }
-    return new RowFetch(
-        front.calls(),
-        table,
-        layout.table(),
-        new RowRequest(
-            RowRequest.families(layout, families),
-            purged ? List.of() : ranges,
-            reverse,
-            since.needing(needs),
-            maxRows));
+    return new RowRequest(
+        RowRequest.families(front.layout(table), families),
+        purged ? List.of() : ranges,
+        reverse,
+        since.needing(needs),
+        (int) Math.max(1, Math.min(Batch.MAX_ROWS, rowGoal)),
+        state);
+  }
+
+  private RowFetch fetch(RowRequest request) {
+    Table table = table();
+    return new RowFetch(front.calls(), table, front.layout(table).table(), request);
+  }
+
+  private RowFetch fetch(
+      List<Integer> families, List<KeyRange> ranges, boolean reverse, Since since, long rowGoal) {
+
+    return fetch(request(families, ranges, reverse, since, rowGoal, null));
   }
 
   @Override
@@ -134,6 +202,11 @@ final class RemoteRows implements SharedRows {
     Table table = table();
     Trial trial = Trial.current();
     Trial.Asked asked = trial.of(table);
+    List<Column> state = probedColumns(table).state();
+    if (!Objects.equals(state, asked.probedState)) {
+      asked.probed.clear();
+      asked.probedState = state;
+    }
     if (!asked.probed.containsKey(key)) {
       asked.expected.add(key);
       List<Key> keys = asked.expected.stream()
@@ -142,7 +215,7 @@ final class RemoteRows implements SharedRows {
           .toList();
       asked.expected.clear();
       trial.noteKeys(table, keys);
-      for (Rows rows : get(keys, trial.commit())) {
+      for (Rows rows : get(keys, state, trial.commit())) {
         trial.noteRows(table, rows);
         for (int row = 0; row < rows.count(); row++) {
           asked.probed.put(
@@ -153,14 +226,15 @@ final class RemoteRows implements SharedRows {
     return requireNonNull(asked.probed.get(key)).orElse(null);
   }
 
-  private Queue<Rows> get(List<Key> keys, long commit) {
+  private Queue<Rows> get(List<Key> keys, @Nullable List<Column> state, long commit) {
     List<KeyRange> ranges = keys.stream().map(KeyRange::only).toList();
-    List<Integer> families = front.layout(table()).allFamilies();
+
     Queue<Rows> found = new ConcurrentLinkedQueue<>();
     List<Runnable> steps = new ArrayList<>();
     for (List<KeyRange> part : KeyRange.cut(ranges, keys.size() > 1 ? starts() : List.of())) {
       steps.add(() -> {
-        RowFetch fetch = fetch(families, part, false, Since.upTo(commit), Batch.MAX_ROWS);
+        RowFetch fetch =
+            fetch(request(new Read(part, false, state, Visibility.ALL, Batch.MAX_ROWS), commit));
         for (Rows rows = fetch.next(); rows != null; rows = fetch.next()) {
           found.add(rows);
         }
@@ -168,6 +242,15 @@ final class RemoteRows implements SharedRows {
     }
     FanOut.run(steps);
     return found;
+  }
+
+  private ProbedColumns probedColumns(Table table) {
+    ProbedColumns known = probedColumns;
+    if (known == null || !known.stillFit(table)) {
+      known = ProbedColumns.of(table);
+      probedColumns = known;
+    }
+    return known;
   }
 
   @Override

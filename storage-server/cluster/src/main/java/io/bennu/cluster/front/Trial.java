@@ -1,5 +1,6 @@
 package io.bennu.cluster.front;
 
+import io.bennu.api.catalog.Column;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One attempt to judge a commit, against one snapshot, on one thread. It notes all that the
@@ -31,6 +33,11 @@ public final class Trial implements AutoCloseable {
   /** What it has asked of one table. */
   static final class Asked {
     final Map<Key, Optional<Rows>> probed = new HashMap<>();
+
+    /** What those rows were fetched for. DDL may change that in mid-trial. */
+    @Nullable
+    List<Column> probedState;
+
     final List<Key> expected = new ArrayList<>();
     private final KeysRead read = new KeysRead();
     private final long revision;

@@ -17,6 +17,7 @@ import io.bennu.cluster.oracle.Oracle;
 import io.bennu.cluster.oracle.OracleService;
 import io.bennu.cluster.oracle.OracleTiming;
 import io.bennu.cluster.read.Decisions;
+import io.bennu.cluster.read.RegionFragments;
 import io.bennu.cluster.read.RegionHorizons;
 import io.bennu.cluster.read.RegionRows;
 import io.bennu.cluster.read.WrittenKeys;
@@ -60,7 +61,9 @@ public class Node implements AutoCloseable {
     oracle = new OracleService(wallMillis, timing);
     handlers.put(Service.ORACLE, oracle);
     RegionHorizons horizons = new RegionHorizons(front);
-    handlers.put(Service.READ, new RegionRows(decisions, horizons));
+    RegionRows rows = new RegionRows(decisions, horizons);
+    handlers.put(Service.READ, rows);
+    handlers.put(Service.FRAGMENT, new RegionFragments(rows));
     handlers.put(Service.CHANGES, new WrittenKeys(decisions, horizons));
     handlers.put(
         Service.WRITE, new RegionWrites(new RepeatedWrites(() -> front.get().oracle())));

@@ -2,64 +2,36 @@ package io.bennu.cluster.read;
 
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.Bytes;
-import io.bennu.api.key.Key;
-import io.bennu.api.key.KeyRange;
 import io.bennu.api.vector.Batch;
-import io.bennu.cluster.row.CellFormat;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.cluster.wire.Service;
 import io.bennu.engine.block.FetchedRows;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.scan.RowSource;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
-import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the ranges of a {@link RowRequest} to their end, region after region. One thread. */
-public final class RowFetch implements RowSource {
+/**
+ * Reads the ranges of a {@link RowRequest} to their end, region after region. One thread at a time.
+ */
+public final class RowFetch implements RowSource, ReadAhead.Trips<Rows> {
   private static final int GROWTH = 4;
-  private static final int MAX_RANGE_BYTES = 1 << 20;
 
-  private final Calls calls;
   private final Table table;
-  private final String name;
-  private final RowRequest request;
-
-  /** In the order of reading. */
-  private final Deque<KeyRange> left = new ArrayDeque<>();
-
+  private final boolean reverse;
+  private final Remainder left;
   private int maxRows;
   private long bytesRead;
   private long regionBytes;
+  private int replyBytes;
 
   /** {@code name} is that of the table's regions. */
   public RowFetch(Calls calls, Table table, String name, RowRequest request) {
-    this.calls = calls;
     this.table = table;
-    this.name = name;
-    this.request = request;
+    this.reverse = request.reverse();
+    this.left = new Remainder(calls, name, request);
     this.maxRows = request.maxRows();
-    for (KeyRange range : request.ranges()) {
-      Key start = storable(range.start());
-      Key end = storable(range.end());
-      if (start.compareTo(end) < 0 && request.reverse()) {
-        left.addFirst(new KeyRange(start, end));
-      } else if (start.compareTo(end) < 0) {
-        left.addLast(new KeyRange(start, end));
-      }
-    }
-  }
-
-  /** A bound that is short enough to look up, and has the same stored keys on each side. */
-  private static Key storable(Key bound) {
-    return bound.bytes().length <= CellFormat.MAX_KEY_BYTES
-        ? bound
-        : KeyRange.only(Key.copyOf(bound.bytes(), 0, CellFormat.MAX_KEY_BYTES)).end();
   }
 
   @Override
@@ -71,50 +43,30 @@ public final class RowFetch implements RowSource {
     return rows;
   }
 
+  @Override
   public boolean isDone() {
     return left.isEmpty();
   }
 
   /** One round trip, which may give no rows. */
   public @Nullable Rows ask() {
-    RowRequest next = request.with(nextRanges(), maxRows);
+    ByteReader reply = left.ask(Service.READ, maxRows, out -> {});
     maxRows = Math.min(Batch.MAX_ROWS, maxRows * GROWTH);
-    KeyRange first = left.getFirst();
-    ByteReader reply = request.reverse()
-        ? calls.callBelow(name, first.end(), Service.READ, next::write)
-        : calls.call(name, first.start().bytes(), Service.READ, next::write);
-    pass(RowRequest.getKey(reply));
+    replyBytes = reply.array().length;
+    int count = Bytes.getInt(reply.array(), reply.skip(Integer.BYTES));
+    Rows rows = count == 0 ? null : FetchedRows.read(table, reply, count, reverse);
+    left.pass(reply);
     bytesRead += reply.getLong();
     regionBytes = reply.getLong();
-    int count = Bytes.getInt(reply.array(), reply.skip(Integer.BYTES));
-    return count == 0 ? null : FetchedRows.read(table, reply, count, request.reverse());
+    return rows;
   }
 
-  private List<KeyRange> nextRanges() {
-    List<KeyRange> ranges = new ArrayList<>();
-    long bytes = 0;
-    for (Iterator<KeyRange> each = left.iterator();
-        each.hasNext() && ranges.size() < Batch.MAX_ROWS && bytes < MAX_RANGE_BYTES; ) {
-      KeyRange range = each.next();
-      ranges.add(range);
-      bytes += range.start().bytes().length + range.end().bytes().length;
-    }
-    if (request.reverse()) {
-      Collections.reverse(ranges);
-    }
-    return ranges;
-  }
-
-  private void pass(Key reached) {
-    while (!left.isEmpty()) {
-      KeyRange range = left.removeFirst();
-      Key start = request.reverse() ? range.start() : Key.max(range.start(), reached);
-      Key end = request.reverse() ? Key.min(range.end(), reached) : range.end();
-      if (start.compareTo(end) < 0) {
-        left.addFirst(new KeyRange(start, end));
-        return;
-      }
-    }
+  @Override
+  public ReadAhead.Reply<Rows> trip() {
+    Rows rows = ask();
+    return rows == null
+        ? new ReadAhead.Reply<>(List.of(), 0, 0)
+        : new ReadAhead.Reply<>(List.of(rows), rows.count(), replyBytes);
   }
 
   /** Of keys and values, so far. */
@@ -122,7 +74,7 @@ public final class RowFetch implements RowSource {
     return bytesRead;
   }
 
-  /** The size of the region that answered last. */
+  /** The size of the region that answered last. A request for a state is not told it. */
   public long regionBytes() {
     return regionBytes;
   }

@@ -6,8 +6,10 @@ import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.vector.Batch;
 import io.bennu.cluster.row.Layout;
+import io.bennu.cluster.row.State;
 import io.bennu.engine.shared.Needs;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Asks for the next rows of some ranges. Rows that have no version to give are left out.
@@ -15,9 +17,16 @@ import java.util.List;
  * @param families ascending, from the first
  * @param ranges of stored keys, ascending and disjoint
  * @param since the versions to give
+ * @param state if given, it is all that they must serve
  */
 public record RowRequest(
-    List<Family> families, List<KeyRange> ranges, boolean reverse, Since since, int maxRows) {
+    List<Family> families,
+    List<KeyRange> ranges,
+    boolean reverse,
+    Since since,
+    int maxRows,
+    @Nullable State state) {
+
   public record Family(int number, String name) {}
 
   /**
@@ -51,7 +60,7 @@ public record RowRequest(
   }
 
   RowRequest with(List<KeyRange> otherRanges, int otherMaxRows) {
-    return new RowRequest(families, otherRanges, reverse, since, otherMaxRows);
+    return new RowRequest(families, otherRanges, reverse, since, otherMaxRows, state);
   }
 
   void write(ByteWriter out) {
@@ -72,6 +81,10 @@ public record RowRequest(
     out.putLong(since.needs.before());
     out.putLong(since.needs.position());
     out.putCount(maxRows);
+    out.putBoolean(state != null);
+    if (state != null) {
+      state.write(out);
+    }
   }
 
   static RowRequest read(ByteReader in) {
@@ -80,7 +93,8 @@ public record RowRequest(
         in.getList(range -> new KeyRange(getKey(range), getKey(range))),
         in.getBoolean(),
         new Since(in.getLong(), in.getLong(), in.getLong(), new Needs(in.getLong(), in.getLong())),
-        Math.max(1, in.getCountUpTo(Batch.MAX_ROWS)));
+        Math.max(1, in.getCountUpTo(Batch.MAX_ROWS)),
+        in.getBoolean() ? State.read(in) : null);
   }
 
   static void putKey(Key key, ByteWriter out) {

@@ -1,11 +1,13 @@
 package io.bennu.cluster.row;
 
+import io.bennu.api.Lists;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.engine.block.Change;
-import io.bennu.engine.block.Stamp;
+import io.bennu.engine.block.Version;
 import io.bennu.engine.commit.CommitClock;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns cells in {@link CellFormat} into the engine's {@link Change}s. One thread. */
@@ -17,7 +19,22 @@ public final class CellDecoder {
     ByteReader of(int family);
   }
 
-  private final ByteWriter change = new ByteWriter(256);
+  /** Ascending, and ending in an id that no other exceeds. Null for all. */
+  private final int @Nullable [] wanted;
+
+  /** For each column that is taken from a change: its id, its place, and where its value lies. */
+  private int[] taken = new int[3 * 8];
+
+  /** One that gives every column. */
+  public CellDecoder() {
+    this.wanted = null;
+  }
+
+  /** One that gives only the state's columns. */
+  public CellDecoder(State state) {
+    this.wanted =
+        Lists.mapToInts(Lists.concat(state.columnIds(), List.of(Version.ALIVE_SINCE)), id -> id);
+  }
 
   /**
    * Appends a marker's changes, and returns how many there are.
@@ -31,28 +48,55 @@ public final class CellDecoder {
       int flags = marker.getByte();
       long timestamp =
           (flags & CellFormat.DATED) == 0 ? CommitClock.millisOf(commit) : marker.getLong();
-      int count = marker.getItemCount();
-      Change.begin(
-          change, new Stamp(timestamp, commit, false), (flags & CellFormat.DELETE) != 0, count);
-      if ((flags & CellFormat.ERASE) != 0) {
-        Change.makeErase(change);
-      }
+      int count = take(marker);
+      int change = Change.append(
+          out,
+          timestamp,
+          commit,
+          (flags & CellFormat.DELETE) != 0,
+          (flags & CellFormat.ERASE) != 0,
+          count);
       for (int cell = 0; cell < count; cell++) {
-        int id = marker.getCount();
-        int place = marker.getCount();
+        int id = taken[3 * cell];
+        int place = taken[3 * cell + 1];
+        int where = taken[3 * cell + 2];
         if (place == CellFormat.ELSEWHERE) {
-          copyOther(others.of(marker.getCount()), ordinal, id);
+          copyOther(others.of(where), ordinal, id, out);
         } else if (place != CellFormat.NULL) {
-          change.put(marker.array(), marker.skip(place - CellFormat.INLINE), marker.position());
+          out.put(marker.array(), where, where + place - CellFormat.INLINE);
         }
-        Change.endCell(change, cell, id, place == CellFormat.NULL);
+        Change.endCell(out, change, cell, id, place == CellFormat.NULL);
       }
-      out.put(change.array(), 0, change.size());
     }
     return changes;
   }
 
-  private void copyOther(@Nullable ByteReader other, int ordinal, int id) {
+  /** Reads a change's columns, and returns how many it takes. */
+  private int take(ByteReader marker) {
+    int columns = marker.getItemCount();
+    if (taken.length < 3 * columns) {
+      taken = new int[3 * columns];
+    }
+    int count = 0;
+    for (int column = 0, next = 0; column < columns; column++) {
+      int id = marker.getCount();
+      int place = marker.getCount();
+      int where = place == CellFormat.ELSEWHERE
+          ? marker.getCount()
+          : marker.skip(Math.max(0, place - CellFormat.INLINE));
+      while (wanted != null && wanted[next] < id) {
+        next++;
+      }
+      if (wanted == null || wanted[next] == id) {
+        taken[3 * count] = id;
+        taken[3 * count + 1] = place;
+        taken[3 * count++ + 2] = where;
+      }
+    }
+    return count;
+  }
+
+  private static void copyOther(@Nullable ByteReader other, int ordinal, int id, ByteWriter out) {
     while (other != null) {
       if (!other.hasMore()) {
         throw SqlError.DAMAGED_DATA.with("A row's marker names a value that its family lacks.");
@@ -61,7 +105,7 @@ public final class CellDecoder {
       int foundId = other.getCount();
       int start = other.skip(other.getCount());
       if (foundOrdinal == ordinal && foundId == id) {
-        change.put(other.array(), start, other.position());
+        out.put(other.array(), start, other.position());
         return;
       }
     }

@@ -57,12 +57,24 @@ public final class Change {
   /** Empties the writer and starts a change in it. Each of its cells must then be put, in order. */
   public static void begin(ByteWriter out, Stamp stamp, boolean delete, int cellCount) {
     out.truncate(0);
-    out.reserve(DIRECTORY + ENTRY * cellCount);
+    int flags = (delete ? DELETE : 0) | (stamp.backdated() ? BACKDATED : 0);
+    append(out, stamp.timestamp(), stamp.commit(), flags, cellCount);
+  }
+
+  /** Starts a change behind what the writer holds, and returns its offset. */
+  public static int append(
+      ByteWriter out, long timestamp, long commit, boolean delete, boolean erase, int cellCount) {
+    return append(out, timestamp, commit, (delete ? DELETE : 0) | (erase ? ERASE : 0), cellCount);
+  }
+
+  private static int append(ByteWriter out, long timestamp, long commit, int flags, int cellCount) {
+    int change = out.reserve(DIRECTORY + ENTRY * cellCount);
     byte[] data = out.array();
-    Bytes.setLong(data, 0, stamp.timestamp());
-    Bytes.setLong(data, COMMIT, stamp.commit());
-    data[FLAGS] = (byte) ((delete ? DELETE : 0) | (stamp.backdated() ? BACKDATED : 0));
-    Bytes.setShort(data, CELL_COUNT, cellCount);
+    Bytes.setLong(data, change, timestamp);
+    Bytes.setLong(data, change + COMMIT, commit);
+    data[change + FLAGS] = (byte) flags;
+    Bytes.setShort(data, change + CELL_COUNT, cellCount);
+    return change;
   }
 
   public static void putCell(ByteWriter out, int cell, int columnId, Vector values, int position) {
@@ -82,9 +94,17 @@ public final class Change {
 
   /** Makes what was put in the writer since the last cell the value of the next. */
   public static void endCell(ByteWriter out, int cell, int columnId, boolean isNull) {
-    int entry = DIRECTORY + ENTRY * cell;
+    endCell(out, 0, cell, columnId, isNull);
+  }
+
+  /** The same in a change that was {@link #append appended}. */
+  public static void endCell(ByteWriter out, int change, int cell, int columnId, boolean isNull) {
+    int entry = change + DIRECTORY + ENTRY * cell;
     Bytes.setInt(out.array(), entry, columnId);
-    Bytes.setInt(out.array(), entry + Integer.BYTES, out.size() | (isNull ? Integer.MIN_VALUE : 0));
+    Bytes.setInt(
+        out.array(),
+        entry + Integer.BYTES,
+        (out.size() - change) | (isNull ? Integer.MIN_VALUE : 0));
   }
 
   public static long timestamp(byte[] data, int change) {

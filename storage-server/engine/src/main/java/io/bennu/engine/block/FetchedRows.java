@@ -37,8 +37,9 @@ public final class FetchedRows implements Block, Block.Versions {
   private long maxCommit;
   private boolean allLive = true;
 
-  private FetchedRows(Table table, ByteReader in, int count, boolean descending) {
-    this.rowKeys = table.rowKeys();
+  private FetchedRows(
+      RowKeys rowKeys, boolean byDate, ByteReader in, int count, boolean descending) {
+    this.rowKeys = rowKeys;
     this.data = in.array();
     this.starts = new int[count];
     int first = in.position();
@@ -51,8 +52,7 @@ public final class FetchedRows implements Block, Block.Versions {
       }
     }
     this.bytesPerRow = (in.position() - first) / count;
-    // In an index, and where keys date rows, the later commit wins whatever the timestamps.
-    boolean byDate = !table.definition().isStorage() && !table.isRowTimestamped();
+
     BytesVectorBuilder gathered = new BytesVectorBuilder(count);
     for (int row = 0; row < count; row++) {
       ByteReader one = new ByteReader(data, rows[row], data.length);
@@ -68,8 +68,19 @@ public final class FetchedRows implements Block, Block.Versions {
    * @param descending whether they come in descending order of their keys; the result ascends
    */
   public static Rows read(Table table, ByteReader in, int count, boolean descending) {
-    FetchedRows block = new FetchedRows(table, in, count, descending);
+    return read(table.rowKeys(), ordersByDate(table), in, count, descending);
+  }
+
+  /** The same for a table with these keys, that {@link #ordersByDate} or not. */
+  public static Rows read(
+      RowKeys rowKeys, boolean byDate, ByteReader in, int count, boolean descending) {
+    FetchedRows block = new FetchedRows(rowKeys, byDate, in, count, descending);
     return Rows.all(block, block.changes);
+  }
+
+  /** In an index, and where keys date rows, the later commit wins whatever the timestamps. */
+  public static boolean ordersByDate(Table table) {
+    return !table.definition().isStorage() && !table.isRowTimestamped();
   }
 
   /** Starts a row. Its versions, of which there must be one, are to follow. */
@@ -120,8 +131,15 @@ public final class FetchedRows implements Block, Block.Versions {
         rowKeys.codec().decode(part, keys.data(), start, values);
       }
     } else {
-      for (int i = 0; i < rows.count(); i++) {
-        new Version(data, starts[rows.row(i)]).appendValue(column, values);
+      // Most rows have the column in the same place.
+      for (int i = 0, cell = 0; i < rows.count(); i++) {
+        Version version = new Version(data, starts[rows.row(i)]);
+        cell = Change.findCell(data, version.start(), column.id(), Math.max(0, cell));
+        if (cell < 0) {
+          version.appendValue(column, values);
+        } else {
+          version.appendCell(cell, values);
+        }
       }
     }
     return values.vector();

@@ -3,55 +3,46 @@ package io.bennu.engine.scan;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
-import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.TableScan;
 import io.bennu.engine.shared.SharedRows;
 import io.bennu.engine.tablet.Tablet;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Reads rows that lie in a cluster: a piece for each region, unless buckets must be merged. */
+/** Reads rows that lie in a cluster. */
 final class SharedScan implements TableScan {
-  private final ScanContext scan;
-  private final SharedRows rows;
-  private final @Nullable List<Column> state;
-  private final long keyCount;
+  /** A guess that errs towards seeking, as a region may be of any size. */
+  private static final long ROWS_PER_REGION = 1 << 20;
 
-  /** For each piece, the stored ranges of each source that it merges. */
-  private final List<List<List<KeyRange>>> pieces = new ArrayList<>();
+  private final ScanContext scan;
+  private final SharedPieces pieces;
+  private final IntFunction<RowSource> sources;
+  private final long rowEstimate;
 
   /** {@code state} is as for a {@link SharedRows.Read}. */
   SharedScan(ScanContext scan, SharedRows rows, KeySelection keys, @Nullable List<Column> state) {
     this.scan = scan;
-    this.rows = rows;
-    this.state = state;
-    this.keyCount = keys instanceof KeySelection.Points points ? points.keys().size() : -1;
-    List<List<KeyRange>> buckets = scan.rowKeys().storedRanges(keys);
-    if (buckets.size() > 1 && scan.request().direction() != Plan.Direction.ANY) {
-      pieces.add(buckets);
-    } else if (keyCount == 1) {
-      pieces.add(buckets);
-    } else if (!buckets.isEmpty()) {
-      List<KeyRange> all = buckets.stream().flatMap(List::stream).toList();
-      KeyRange.cut(all, rows.starts()).forEach(part -> pieces.add(List.of(part)));
-    }
-    if (scan.reverse()) {
-      Collections.reverse(pieces);
-    }
+    this.pieces =
+        SharedPieces.of(scan, rows, keys, state, scan.request().direction() != Plan.Direction.ANY);
+    this.sources = SharedPieces.isOneKey(keys)
+        ? index -> rows.read(pieces.reads().get(index))
+        : rows.readAhead(pieces.reads(), pieces.merged());
+    this.rowEstimate = keys instanceof KeySelection.Points points
+        ? points.keys().size()
+        : ROWS_PER_REGION * pieces.reads().size();
   }
 
   @Override
   public int pieceCount() {
-    return pieces.size();
+    return pieces.count();
   }
 
   @Override
   public long rowEstimate() {
-    return keyCount < 0 ? TableScan.super.rowEstimate() : keyCount;
+    return rowEstimate;
   }
 
   @Override
@@ -61,12 +52,8 @@ final class SharedScan implements TableScan {
 
       @Override
       public void open(int piece) {
-        List<RowSource> sources = new ArrayList<>();
-        for (List<KeyRange> ranges : pieces.get(piece)) {
-          sources.add(rows.read(new SharedRows.Read(
-              ranges, scan.reverse(), state, scan.visibility(), scan.rowGoal())));
-        }
-        merger = new Merger(sources, scan.reverse(), scan.rowKeys().saltBytes());
+        merger = new Merger(
+            pieces.open(piece, sources), scan.reverse(), scan.rowKeys().saltBytes());
       }
 
       @Override

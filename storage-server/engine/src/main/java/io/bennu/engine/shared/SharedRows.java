@@ -3,14 +3,18 @@ package io.bennu.engine.shared;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
+import io.bennu.api.vector.Batch;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.journal.Mark;
 import io.bennu.engine.scan.RowSource;
+import io.bennu.exec.operator.FragmentRunner;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +55,26 @@ public interface SharedRows {
   /** Sets of rows in the read's direction, each ascending. It holds nothing that needs closing. */
   RowSource read(Read read);
 
-  /** The row with this key, whether or not it exists, for the commit that is being judged. */
+  /**
+   * As {@link #read} for each of some reads that differ only in their ranges, by its index. They
+   * are likely to be taken in order, or else {@code together}, and are fetched ahead.
+   */
+  IntFunction<RowSource> readAhead(List<Read> reads, boolean together);
+
+  /**
+   * Likewise the rows of a fragment. Null if it cannot be sent.
+   *
+   * @param stopped whether the caller wants no more; a wait then ends as cancelled
+   */
+  @Nullable
+  IntFunction<Supplier<@Nullable Batch>> run(
+      FragmentRunner.Call call, List<Read> reads, boolean together, BooleanSupplier stopped);
+
+  /**
+   * The row with this key, whether or not it exists, for the commit that is being judged. Unless
+   * the table is raw, expires anything, or has or is a companion, it serves only the newest state
+   * of the columns that indexes and constraints read.
+   */
   @Nullable
   Rows probe(Key key);
 

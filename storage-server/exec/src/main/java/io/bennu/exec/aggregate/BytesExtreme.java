@@ -1,5 +1,7 @@
 package io.bennu.exec.aggregate;
 
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
@@ -9,7 +11,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** MIN and MAX of values stored as bytes. Their first eight bytes rule most of them out. */
-final class BytesExtreme extends Summary {
+final class BytesExtreme extends PortableSummary {
   private static final int ARRAY_BYTES = 24;
 
   private final boolean max;
@@ -109,5 +111,20 @@ final class BytesExtreme extends Summary {
   @Override
   long byteSize() {
     return valueBytes + 2L * Long.BYTES * kept.length;
+  }
+
+  @Override
+  void export(int group, ByteWriter out) {
+    byte[] value = kept[group];
+    if (value != null) {
+      out.putBytes(value);
+    }
+  }
+
+  @Override
+  void addExported(int group, ByteReader in) {
+    if (in.hasMore()) {
+      offer(group, in.array(), in.skip(in.getCount()), in.position());
+    }
   }
 }

@@ -36,7 +36,8 @@ record CompiledCall(
     Condition.@Nullable Factory filter,
     boolean distinct,
     @Nullable Supplier<Summary> summaries,
-    @Nullable Ordered ordered) {
+    @Nullable Ordered ordered,
+    Step step) {
   private static final Vector NO_VALUE = new LongVector(Buffers.NO_LONGS, null);
 
   static CompiledCall of(AggregateCall call) {
@@ -63,7 +64,30 @@ record CompiledCall(
         filter,
         distinct,
         ordered == null ? summaries(call, types) : null,
-        ordered);
+        ordered,
+        Step.WHOLE);
+  }
+
+  /** Whether it can be done in two {@link Step}s. */
+  boolean splits() {
+    return !distinct && summaries != null && summaries.get() instanceof PortableSummary;
+  }
+
+  CompiledCall firstStep() {
+    return new CompiledCall(
+        inputs, inputTypes, required, filter, false, summaries, null, Step.FIRST);
+  }
+
+  CompiledCall lastStep(Expr states) {
+    return new CompiledCall(
+        List.of(Kernel.compile(states)),
+        List.of(states.type()),
+        0,
+        null,
+        false,
+        summaries,
+        null,
+        Step.LAST);
   }
 
   private static boolean sumsExactly(AggregateCall call) {
@@ -151,6 +175,9 @@ record CompiledCall(
           : new Collected(ordered, inputTypes, distinct, bindings);
     }
     Summary summary = requireNonNull(summaries).get();
+    if (step != Step.WHOLE) {
+      return step.new Of((PortableSummary) summary);
+    }
     return distinct ? new Distinct(inputTypes, grouped, summary) : summary;
   }
 

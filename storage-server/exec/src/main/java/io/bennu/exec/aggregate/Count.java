@@ -1,5 +1,7 @@
 package io.bennu.exec.aggregate;
 
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
 import io.bennu.exec.batch.Batches;
@@ -7,7 +9,7 @@ import io.bennu.exec.batch.Buffers;
 import java.util.Arrays;
 
 /** COUNT. */
-final class Count extends Summary {
+final class Count extends PortableSummary {
   private long[] counts = Buffers.NO_LONGS;
 
   @Override
@@ -51,5 +53,15 @@ final class Count extends Summary {
   @Override
   long byteSize() {
     return (long) Long.BYTES * counts.length;
+  }
+
+  @Override
+  void export(int group, ByteWriter out) {
+    out.putLong(counts[group]);
+  }
+
+  @Override
+  void addExported(int group, ByteReader in) {
+    counts[group] += in.getLong();
   }
 }

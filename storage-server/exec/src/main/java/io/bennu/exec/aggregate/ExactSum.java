@@ -3,6 +3,8 @@ package io.bennu.exec.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.error.BennuException;
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.DecimalBytes;
@@ -24,7 +26,7 @@ import java.math.BigInteger;
 import java.util.Arrays;
 
 /** SUM and AVG of exact numbers. Only the final result can be out of range. */
-final class ExactSum extends Summary {
+final class ExactSum extends PortableSummary {
 
   /** A shorter run of bytes is added value by value. */
   private static final int LONG_RUN = 32;
@@ -195,5 +197,21 @@ final class ExactSum extends Summary {
   @Override
   long byteSize() {
     return totals.byteSize() + (long) Long.BYTES * counts.length;
+  }
+
+  @Override
+  void export(int group, ByteWriter out) {
+    totals.export(group, out);
+    if (average) {
+      out.putLong(counts[group]);
+    }
+  }
+
+  @Override
+  void addExported(int group, ByteReader in) {
+    totals.addExported(group, in);
+    if (average) {
+      counts[group] += in.getLong();
+    }
   }
 }

@@ -1,5 +1,8 @@
 package io.bennu.exec.aggregate;
 
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.ValueCodec;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.LongVector;
 import io.bennu.exec.batch.Batches;
@@ -177,5 +180,23 @@ final class ExactTotals {
   long byteSize() {
     return (Long.BYTES + 1L) * sums.length
         + (wide == null ? 0 : (long) DECIMAL_BYTES * wide.length);
+  }
+
+  void export(int group, ByteWriter out) {
+    out.putBoolean(isEmpty(group));
+    if (!isEmpty(group)) {
+      out.putLong(sums[group]);
+      out.putSignedCount(scale);
+      ValueCodec.write(wideSum(group), out);
+    }
+  }
+
+  void addExported(int group, ByteReader in) {
+    if (!in.getBoolean()) {
+      add(group, in.getLong(), in.getSignedCount());
+      if (ValueCodec.read(in) instanceof BigDecimal rest) {
+        addWide(group, rest);
+      }
+    }
   }
 }

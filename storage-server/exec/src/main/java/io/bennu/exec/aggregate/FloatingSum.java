@@ -1,6 +1,9 @@
 package io.bennu.exec.aggregate;
 
 import io.bennu.api.error.SqlError;
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.ValueCodec;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.StoredForm;
 import io.bennu.api.type.TypeKind;
@@ -20,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * bits, so the order of the rows shows only where values cancel to that depth. Values so large that
  * a partial sum could overflow, and those that are not finite, are summed apart as decimals.
  */
-final class FloatingSum extends Summary {
+final class FloatingSum extends PortableSummary {
   private static final double LARGE = 0x1p900;
   private static final int WIDTH = 3;
   private static final int OUTLIER_BYTES = 256;
@@ -173,5 +176,34 @@ final class FloatingSum extends Summary {
   @Override
   long byteSize() {
     return (long) Double.BYTES * state.length + (long) OUTLIER_BYTES * outliers.size();
+  }
+
+  @Override
+  void export(int group, ByteWriter out) {
+    for (int part = 0; part < WIDTH; part++) {
+      putDouble(state[WIDTH * group + part], out);
+    }
+    Outliers apart = outliers.isEmpty() ? null : outliers.get(group);
+    ValueCodec.write(apart == null ? null : apart.large, out);
+    if (apart != null) {
+      putDouble(apart.notFinite, out);
+    }
+  }
+
+  @Override
+  void addExported(int group, ByteReader in) {
+    addWithError(group, getDouble(in), getDouble(in));
+    state[WIDTH * group + 2] += getDouble(in);
+    if (ValueCodec.read(in) instanceof BigDecimal large) {
+      outliers.merge(group, new Outliers(large, getDouble(in)), Outliers::plus);
+    }
+  }
+
+  private static void putDouble(double value, ByteWriter out) {
+    out.putLong(Double.doubleToRawLongBits(value));
+  }
+
+  private static double getDouble(ByteReader in) {
+    return Double.longBitsToDouble(in.getLong());
   }
 }

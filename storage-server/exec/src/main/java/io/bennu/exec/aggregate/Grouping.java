@@ -1,5 +1,6 @@
 package io.bennu.exec.aggregate;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.scan.TableScan;
@@ -49,20 +50,23 @@ final class Grouping {
   private final int[] columnsRead;
 
   Grouping(List<DataType> inputTypes, List<Expr> keys, List<AggregateCall> calls) {
+    this(inputTypes, keys, Lists.map(calls, CompiledCall::of), expressionsOf(calls));
+  }
+
+  static List<Expr> expressionsOf(List<AggregateCall> calls) {
+    return calls.stream().flatMap(call -> call.expressions().stream()).toList();
+  }
+
+  /** {@code values} are all that the calls read. */
+  Grouping(
+      List<DataType> inputTypes, List<Expr> keys, List<CompiledCall> calls, List<Expr> values) {
     this.keyTypes = keys.stream().map(Expr::type).toList();
     this.keys = keys.stream().map(Kernel::compile).toList();
-    this.calls = calls.stream().map(CompiledCall::of).toList();
+    this.calls = calls;
     this.collects = this.calls.stream().anyMatch(call -> call.ordered() != null);
     this.inputWidth = inputTypes.size();
     BitSet read = new BitSet();
-    for (AggregateCall call : calls) {
-      for (Expr value : call.expressions()) {
-        Exprs.moveFields(value, field -> {
-          read.set(field);
-          return field;
-        });
-      }
-    }
+    values.forEach(value -> Exprs.addFields(value, read));
     this.columnsRead = read.stream().toArray();
     read.stream().forEach(field -> spilledTypes.add(inputTypes.get(field)));
     spilledTypes.addAll(keyTypes);

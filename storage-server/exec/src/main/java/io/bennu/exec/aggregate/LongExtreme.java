@@ -1,12 +1,14 @@
 package io.bennu.exec.aggregate;
 
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
 import io.bennu.exec.batch.Buffers;
 import java.util.Arrays;
 
 /** MIN and MAX of values stored as longs. MAX is the MIN of the inverted values. */
-final class LongExtreme extends Summary {
+final class LongExtreme extends PortableSummary {
   private final long invert;
   private long[] least = Buffers.NO_LONGS;
   private boolean[] empty = Buffers.NO_FLAGS;
@@ -65,5 +67,19 @@ final class LongExtreme extends Summary {
   @Override
   long byteSize() {
     return (Long.BYTES + 1L) * least.length;
+  }
+
+  @Override
+  void export(int group, ByteWriter out) {
+    if (!empty[group]) {
+      out.putLong(least[group]);
+    }
+  }
+
+  @Override
+  void addExported(int group, ByteReader in) {
+    if (in.hasMore()) {
+      add(group, in.getLong());
+    }
   }
 }

@@ -3,6 +3,8 @@ package io.bennu.exec.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.error.BennuException;
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
 import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.StoredForm;
@@ -20,7 +22,7 @@ import java.util.List;
  * Variances and standard deviations, from the sums of the values and of their squares. Those are
  * exact for exact numbers and have about 106 bits for doubles, so subtracting them loses nothing.
  */
-final class Variance extends Summary {
+final class Variance extends PortableSummary {
   /** The squares of doubles within this factor of 1, and their rounding errors, are doubles. */
   private static final double MODERATE = 0x1p400;
 
@@ -37,7 +39,7 @@ final class Variance extends Summary {
   private final FloatingSum floatingValues = new FloatingSum(DataType.DOUBLE, false);
   private final FloatingSum floatingSquares = new FloatingSum(DataType.DOUBLE, false);
   private final Count counts = new Count();
-  private final List<Summary> parts;
+  private final List<PortableSummary> parts;
 
   Variance(DataType argumentType, AggregateCall.Kind kind, DataType type) {
     this.argumentType = argumentType;
@@ -161,5 +163,15 @@ final class Variance extends Summary {
   @Override
   long byteSize() {
     return parts.stream().mapToLong(Summary::byteSize).sum();
+  }
+
+  @Override
+  void export(int group, ByteWriter out) {
+    parts.forEach(part -> part.export(group, out));
+  }
+
+  @Override
+  void addExported(int group, ByteReader in) {
+    parts.forEach(part -> part.addExported(group, in));
   }
 }

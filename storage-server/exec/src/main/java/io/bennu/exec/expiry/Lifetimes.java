@@ -4,6 +4,8 @@ import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -138,5 +140,28 @@ public final class Lifetimes {
 
   private Ttl family(int columnId) {
     return columnId >= 0 && columnId < byColumnId.length ? byColumnId[columnId] : Ttl.NONE;
+  }
+
+  public void write(ByteWriter out) {
+    out.putBoolean(areSet());
+    if (areSet()) {
+      row.write(out);
+      out.putCount(byColumnId.length);
+      Arrays.stream(byColumnId).forEach(ttl -> ttl.write(out));
+      out.putBoolean(rowTimestamped);
+      out.putBoolean(rowsAreCells);
+      out.putLong(lastCommit);
+    }
+  }
+
+  public static Lifetimes read(ByteReader in) {
+    return in.getBoolean()
+        ? new Lifetimes(
+            Ttl.read(in),
+            in.getList(Ttl::read).toArray(Ttl[]::new),
+            in.getBoolean(),
+            in.getBoolean(),
+            in.getLong())
+        : NONE;
   }
 }

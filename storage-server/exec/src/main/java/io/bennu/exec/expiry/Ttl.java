@@ -1,6 +1,8 @@
 package io.bennu.exec.expiry;
 
 import io.bennu.api.catalog.Retention;
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -116,5 +118,24 @@ public final class Ttl {
     return count == periods.size() && other == null
         ? this
         : new Ttl(periods.subList(0, count), other == null ? null : other.asOf(commit));
+  }
+
+  void write(ByteWriter out) {
+    out.putCount(periods.size());
+    for (Period period : periods) {
+      out.putLong(period.commit);
+      out.putLong(period.start);
+      out.putLong(period.millis);
+    }
+    out.putBoolean(other != null);
+    if (other != null) {
+      other.write(out);
+    }
+  }
+
+  static Ttl read(ByteReader in) {
+    return new Ttl(
+        in.getList(period -> new Period(period.getLong(), period.getLong(), period.getLong())),
+        in.getBoolean() ? read(in) : null);
   }
 }

@@ -6,6 +6,7 @@ import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -135,5 +136,13 @@ public final class Exprs {
     return expr instanceof Expr.Field field
         ? from <= field.index() && field.index() < to
         : Lists.all(expr.operands(), operand -> readsOnly(operand, from, to));
+  }
+
+  /** Sets the bit of each field that it reads. */
+  public static void addFields(Expr expr, BitSet fields) {
+    if (expr instanceof Expr.Field field) {
+      fields.set(field.index());
+    }
+    expr.operands().forEach(operand -> addFields(operand, fields));
   }
 }

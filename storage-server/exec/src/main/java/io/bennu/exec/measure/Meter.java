@@ -25,4 +25,15 @@ final class Meter {
         skippedBytes.sum(),
         spilledBytes.sum());
   }
+
+  /** Adds all but the runs. */
+  void add(Measures more) {
+    rows.add(more.rows());
+    nanos.add(more.nanos());
+    readRows.add(more.readRows());
+    readBytes.add(more.readBytes());
+    skippedRows.add(more.skippedRows());
+    skippedBytes.add(more.skippedBytes());
+    spilledBytes.add(more.spilledBytes());
+  }
 }

@@ -9,6 +9,7 @@ import io.bennu.exec.run.Node;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 
 /** A meter for each operator of one plan. It knows an operator by identity. */
@@ -72,6 +73,31 @@ public final class Meters {
       Meter meter = byOperator.get(operators.get(i));
       if (meter != null) {
         reported.put(meter, figures.get(i));
+      }
+    }
+  }
+
+  public boolean measuresAny() {
+    return !byOperator.isEmpty();
+  }
+
+  /** Counts one start of a part that runs elsewhere. */
+  public void countRun(Plan part) {
+    if (measuresAny()) {
+      operators(part).stream()
+          .map(byOperator::get)
+          .filter(Objects::nonNull)
+          .forEach(meter -> meter.runs.increment());
+    }
+  }
+
+  /** Adds what such a part did to some of its rows, as {@link #inOrder}. Any thread may call it. */
+  public void add(Plan part, List<Measures> figures) {
+    List<Plan> operators = operators(part);
+    for (int i = 0; i < operators.size(); i++) {
+      Meter meter = byOperator.get(operators.get(i));
+      if (meter != null) {
+        meter.add(figures.get(i));
       }
     }
   }

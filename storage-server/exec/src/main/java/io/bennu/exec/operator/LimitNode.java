@@ -23,8 +23,11 @@ final class LimitNode implements Node {
   private final Node input;
   private final @Nullable RowExpr offset;
   private final @Nullable RowExpr fetch;
+  private final boolean skips;
 
-  LimitNode(Node input, Plan.Limit limit) {
+  /** Unless it {@code skips}, it passes the rows of the offset on too. */
+  LimitNode(Node input, Plan.Limit limit, boolean skips) {
+    this.skips = skips;
     this.input = input;
     this.offset = compile(limit.offset());
     this.fetch = compile(limit.fetch());
@@ -53,6 +56,9 @@ final class LimitNode implements Node {
     long wanted = count("LIMIT", fetch, run, ALL_ROWS);
     if (wanted == 0) {
       return Slices.NONE;
+    } else if (!skips) {
+      wanted = saturatedSum(skipped, wanted);
+      skipped = 0;
     }
     if (Meters.inside(input) instanceof SortNode sort) {
       TableScan rows = sort.openTop(run, skipped, saturatedSum(skipped, wanted), Sieve.NONE);

@@ -48,9 +48,31 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
 
   private int limitsInStep;
 
+  /** Null unless the tables lie elsewhere. */
+  private @Nullable FragmentCompiler fragments;
+
   public NodeCompiler(Predicate<Plan> delegated, Meters meters) {
     this.meters = meters;
     this.delegated = delegated;
+  }
+
+  /** One whose operators need a {@link FragmentRunner}, and a plan that is portable. */
+  public static NodeCompiler withFragments(Meters meters) {
+    NodeCompiler compiler = new NodeCompiler(part -> false, meters);
+    compiler.fragments = new FragmentCompiler(meters);
+    compiler.mayWiden = true;
+    return compiler;
+  }
+
+  /** What a {@link Fragment} with this plan does to one stretch of rows. */
+  public Node compileFragment(Plan plan) {
+    if (plan instanceof Plan.Aggregate aggregate) {
+      return AggregateNode.firstStep(
+          SmallBatchNode.under(plan.expressions(), compile(aggregate.input())), aggregate);
+    }
+    return plan instanceof Plan.Limit limit
+        ? new LimitNode(compile(limit.input()), limit, false)
+        : compile(plan);
   }
 
   public Node compileRoot(Plan plan) {
@@ -68,6 +90,8 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
   Node compile(Plan plan) {
     if (repeats(plan)) {
       return compileRepeated(plan);
+    } else if (fragments != null && Fragment.isRowByRow(plan)) {
+      return fragments.rows(plan);
     } else if (!isDelegated(plan)) {
       return meters.around(plan, plan.accept(this));
     }
@@ -194,12 +218,12 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
   @Override
   public Node aggregate(Plan.Aggregate aggregate) {
     mayWiden = true;
-    Node hops = aggregate.input() instanceof Plan.Scan scan && !inStep && !isDelegated(scan)
-        ? PrefixHops.inputOf(aggregate, scan)
-        : null;
     Plan.Aggregate byLongs = AggregateNode.byLongs(aggregate);
-    Node input = hops == null ? compile(aggregate.input()) : meters.around(aggregate.input(), hops);
-    Node groups = AggregateNode.of(SmallBatchNode.under(aggregate.expressions(), input), byLongs);
+    Node groups = fragments == null ? null : fragments.groups(byLongs);
+    if (groups == null) {
+      groups = AggregateNode.of(
+          SmallBatchNode.under(aggregate.expressions(), input(aggregate)), byLongs);
+    }
     if (byLongs.keys().equals(aggregate.keys())) {
       return groups;
     }
@@ -208,6 +232,13 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
       columns.set(key, Exprs.cast(columns.get(key), aggregate.keys().get(key).type()));
     }
     return new ProjectNode(groups, columns);
+  }
+
+  private Node input(Plan.Aggregate aggregate) {
+    Node hops = aggregate.input() instanceof Plan.Scan scan && !inStep && !isDelegated(scan)
+        ? PrefixHops.inputOf(aggregate, scan)
+        : null;
+    return hops == null ? compile(aggregate.input()) : meters.around(aggregate.input(), hops);
   }
 
   @Override
@@ -220,9 +251,10 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
   public Node limit(Plan.Limit limit) {
     int own = inStep ? 1 : 0;
     limitsInStep += own;
-    Node input = compile(limit.input());
+    Node leading = fragments == null ? null : fragments.leading(limit);
+    Node input = leading != null ? leading : compile(limit.input());
     limitsInStep -= own;
-    return new LimitNode(input, limit);
+    return new LimitNode(input, limit, true);
   }
 
   @Override

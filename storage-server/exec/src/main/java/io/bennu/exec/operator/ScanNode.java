@@ -74,7 +74,7 @@ final class ScanNode implements Node {
     }
   }
 
-  private ScanNode(Plan.Scan scan, List<Column> columns) {
+  ScanNode(Plan.Scan scan, List<Column> columns) {
     TableSchema table = scan.table();
     keyFilter = scan.keyFilter();
     selector = new KeySelector(table, keyFilter);
@@ -126,20 +126,31 @@ final class ScanNode implements Node {
     if (sieve.keySets().isEmpty()) {
       return read(run, selector.select(run.bindings()), rowGoal, sieve.blocks());
     }
-    Seeker.Sought sought = seeker.seek(
-        run.bindings(),
-        sieve.keySets(),
-        () -> scan(run, request, selector.select(run.bindings()).keys(), ALL_ROWS, null)
-            .rowEstimate());
-    KeySelector.Selected selected =
-        sought == null ? selector.select(run.bindings()) : sought.selected();
-    List<KeySet> untested = sought == null ? sieve.keySets() : sought.untested();
+    Seeker.Sought sought = seek(run, sieve);
+    KeySelector.Selected selected = sought.selected();
+    List<KeySet> untested = sought.untested();
     if (untested.isEmpty()) {
       return read(run, selected, rowGoal, sieve.blocks());
     }
     EarlyTests tests = new EarlyTests(untested);
     return Stage.filter(
         run, read(run, selected, rowGoal, tests.blocks(sieve.blocks())), bindings -> tests.rows());
+  }
+
+  /** The keys to read, which a key set narrows if that pays. */
+  Seeker.Sought seek(Run run, Sieve sieve) {
+    Seeker.Sought sought = seeker.seek(
+        run.bindings(),
+        sieve.keySets(),
+        () -> scan(run, request, selector.select(run.bindings()).keys(), ALL_ROWS, null)
+            .rowEstimate());
+    return sought != null
+        ? sought
+        : new Seeker.Sought(selector.select(run.bindings()), sieve.keySets());
+  }
+
+  ScanRequest request() {
+    return request;
   }
 
   private TableScan read(

@@ -74,10 +74,10 @@ final class HBaseRegion implements Region {
   }
 
   @Override
-  public RowReader scan(KeyRange rows, boolean reverse, List<String> families, long minTimestamp) {
+  public RowReader scan(KeyRange rows, boolean reverse, List<String> families, Versions versions) {
     checkOpen();
     try {
-      return new ScannedRows(this, stored, rows, reverse, families, minTimestamp);
+      return new ScannedRows(this, stored, rows, reverse, families, versions);
     } catch (IOException e) {
       throw failure(e);
     }

@@ -2,6 +2,7 @@ package io.bennu.hbase.server;
 
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.KeyRange;
+import io.bennu.cluster.base.Region;
 import io.bennu.cluster.base.RowReader;
 import io.bennu.hbase.link.Envelope;
 import java.io.IOException;
@@ -52,13 +53,13 @@ final class ScannedRows implements RowReader {
       KeyRange rows,
       boolean reverse,
       List<String> names,
-      long minTimestamp)
+      Region.Versions versions)
       throws IOException {
     this.region = region;
     this.stored = stored;
     Scan scan = over(rows, reverse)
-        .readAllVersions()
-        .setTimeRange(Math.max(0, minTimestamp), Long.MAX_VALUE);
+        .readVersions(versions.count())
+        .setTimeRange(Math.max(0, versions.from()), versions.below());
     families = new byte[names.size()][];
     for (int i = 0; i < families.length; i++) {
       families[i] = Bytes.toBytes(names.get(i));

@@ -1,0 +1,177 @@
+package io.bennu.cluster.read;
+
+import io.bennu.api.Lists;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyRange;
+import io.bennu.cluster.base.Region;
+import io.bennu.cluster.base.RowReader;
+import io.bennu.cluster.oracle.Oracle;
+import io.bennu.cluster.row.State;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One request's read of one region, a block of rows at a time. One thread. */
+final class RegionRead implements AutoCloseable {
+  /** How many versions of each row a read of the state takes at first. */
+  private static final int DEPTH = 8;
+
+  private static final int DEEPENING = 16;
+
+  private final Region region;
+  private final RowRequest request;
+  private final Decisions decisions;
+  private final RegionHorizons horizons;
+  private final DeepRows deepRows;
+  private final List<String> families;
+  private final int depth;
+  private final RangeWalk walk;
+  private final HeldCells cells = new HeldCells();
+  private final RowDecoder decoder;
+  private long bytesRead;
+
+  /** It reads those of the ranges that the region has. They lie within the request's. */
+  RegionRead(
+      Region region,
+      RowRequest request,
+      List<KeyRange> ranges,
+      RangeWalk.@Nullable Skips skips,
+      Decisions decisions,
+      RegionHorizons horizons,
+      DeepRows deepRows) {
+    this.horizons = horizons;
+    this.region = region;
+    this.request = request;
+    this.decisions = decisions;
+    this.deepRows = deepRows;
+    this.families = Lists.map(request.families(), RowRequest.Family::name);
+    this.depth = request.state() == null ? Integer.MAX_VALUE : DEPTH;
+    this.decoder = new RowDecoder(request);
+    this.walk = new RangeWalk(
+        range -> scan(range, request.reverse(), request.since().firstTransaction(), depth),
+        KeyRange.common(ranges, List.of(region.range())),
+        request.reverse(),
+        skips);
+  }
+
+  private RowReader scan(KeyRange range, boolean reverse, long firstTransaction, int versions) {
+    // A commit's number exceeds its transaction's id.
+    long below = Math.max(firstTransaction, request.since().lastCommit());
+    return region.scan(
+        range, reverse, families, new Region.Versions(firstTransaction, below, versions));
+  }
+
+  /**
+   * Reads up to so many rows. Appends those that have a version to give as {@link FetchedRows}, and
+   * returns how many they are.
+   */
+  int next(int maxRows, ByteWriter out) {
+    cells.clear();
+    walk.take(maxRows, cells);
+    bytesRead += cells.byteSize();
+    Map<Long, Long> decided = decide(cells);
+    decoder.learn(decided, Set.of());
+    int written = 0;
+    for (int row = 0; row < cells.rowCount(); row++) {
+      if (decoder.decode(cells, row, depth, null) != RowDecoder.Outcome.WHOLE) {
+        boolean found = readAgain(cells.key(row));
+        decoder.learn(decided, Set.of());
+        if (!found) {
+          continue;
+        }
+      }
+      if (decoder.versionCount() > 0) {
+        cells.beginRow(row, decoder.versionCount(), out);
+        decoder.write(out);
+        written++;
+      }
+    }
+    horizons.require(region, request.since().snapshot(), request.since().needs());
+    return written;
+  }
+
+  private Map<Long, Long> decide(HeldCells held) {
+    return held.tentative().isEmpty() ? Map.of() : decisions.of(held.tentative());
+  }
+
+  /** Has the decoder find a row's versions, however far back. False if it has no cells now. */
+  private boolean readAgain(Key key) {
+    State state = request.state();
+    DeepRows.Row row = state != null && DeepRows.serves(state)
+        ? new DeepRows.Row(region.table(), key, state)
+        : null;
+    DeepRows.Digest digest =
+        row == null ? null : deepRows.upTo(row, request.since().lastCommit());
+    HeldCells held = new HeldCells();
+    Set<Long> forgotten = new HashSet<>();
+    for (int versions = deeper(depth); ; ) {
+      held.clear();
+      long first = digest == null ? request.since().firstTransaction() : digest.transaction();
+      try (RowReader reader = scan(KeyRange.only(key), false, first, versions)) {
+        if (!reader.next()) {
+          if (digest == null) {
+            return false;
+          }
+        } else {
+          held.add(reader);
+        }
+      }
+      Map<Long, Long> decided = decide(held);
+      decoder.learn(decided, forgotten);
+      RowDecoder.Outcome outcome = held.rowCount() == 0
+          ? RowDecoder.Outcome.TOO_DEEP
+          : decoder.decode(held, 0, versions, digest);
+      if (outcome == RowDecoder.Outcome.OUTDATED) {
+        // If such a transaction's cell is still tentative at the next reading, it failed.
+        decided.forEach((transaction, decision) -> {
+          if (decision == Oracle.FORGOTTEN) {
+            forgotten.add(transaction);
+          }
+        });
+      } else if (outcome == RowDecoder.Outcome.WHOLE) {
+        DeepRows.Digest next = decoder.digest(DEPTH);
+        if (row != null && next != null) {
+          deepRows.add(row, next);
+        }
+        return true;
+      } else if (row != null && digest != null && held.firstCell(held.rowCount()) < versions) {
+        deepRows.forget(row);
+        digest = null;
+      } else {
+        versions = deeper(versions);
+      }
+    }
+  }
+
+  private static int deeper(int versions) {
+    return (int) Math.min(Integer.MAX_VALUE, (long) DEEPENING * versions);
+  }
+
+  boolean isDone() {
+    return walk.isDone();
+  }
+
+  /** The bound up to which it has read the request's ranges. */
+  Key reached() {
+    if (!walk.isDone()) {
+      return walk.reached();
+    }
+    List<KeyRange> ranges = request.ranges();
+    return request.reverse()
+        ? Key.max(region.range().start(), ranges.get(0).start())
+        : Key.min(region.range().end(), ranges.get(ranges.size() - 1).end());
+  }
+
+  /** Of keys and values. */
+  long bytesRead() {
+    return bytesRead;
+  }
+
+  @Override
+  public void close() {
+    walk.close();
+  }
+}
