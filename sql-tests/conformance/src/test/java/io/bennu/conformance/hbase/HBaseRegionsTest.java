@@ -50,17 +50,18 @@ class HBaseRegionsTest extends RegionsContract {
   private static final byte[] A = bytes("A");
   private static final byte[] K = bytes("k");
 
-  private final LocalHBase cluster = LocalHBase.shared();
+  private final ProbedCluster shared = ProbedCluster.shared();
+  private final LocalCluster cluster = shared.processes();
   private final HBaseDatabase database = new HBaseDatabase(cluster.url());
   private final Regions regions = database.regions();
   private final TableName name = TableName.valueOf(database.namespace(), table);
-  private final Admin admin = cluster.hbase().getAdmin();
+  private final Admin admin = shared.hbase().getAdmin();
 
-  HBaseRegionsTest() throws IOException {}
+  HBaseRegionsTest() throws Exception {}
 
   @AfterEach
   void noServerHasStopped() throws Exception {
-    assertThat(cluster.run("list")).doesNotContainPattern("region[12] down");
+    assertThat(cluster.run("list")).noneMatch(line -> line.matches("region[12] down"));
     regions.close();
     database.close();
     admin.close();
@@ -97,7 +98,7 @@ class HBaseRegionsTest extends RegionsContract {
   }
 
   private HRegionLocation location(TableName of) throws IOException {
-    try (RegionLocator locator = cluster.hbase().getRegionLocator(of)) {
+    try (RegionLocator locator = shared.hbase().getRegionLocator(of)) {
       return locator.getRegionLocation(new byte[0], true);
     }
   }
@@ -137,7 +138,7 @@ class HBaseRegionsTest extends RegionsContract {
     create();
     fails(SqlError.STORAGE_FAILURE, () -> ask("", "throw"));
     Random random = new Random(2);
-    try (Table raw = cluster.hbase().getTable(name)) {
+    try (Table raw = shared.hbase().getTable(name)) {
       for (int i = 0; i < 200; i++) {
         Get get = new Get(K);
         for (String attribute :
@@ -161,7 +162,7 @@ class HBaseRegionsTest extends RegionsContract {
     create();
     put("k/A/q/1/12345678");
     Put put = new Put(K).addColumn(A, K, K);
-    try (Table raw = cluster.hbase().getTable(name)) {
+    try (Table raw = shared.hbase().getTable(name)) {
       for (ThrowingCallable write : List.<ThrowingCallable>of(
           () -> raw.put(put),
           () -> raw.put(List.of(put)),
@@ -184,7 +185,7 @@ class HBaseRegionsTest extends RegionsContract {
     admin.createTable(TableDescriptorBuilder.newBuilder(name)
         .setColumnFamily(ColumnFamilyDescriptorBuilder.of("R"))
         .build());
-    try (Table raw = cluster.hbase().getTable(name)) {
+    try (Table raw = shared.hbase().getTable(name)) {
       raw.put(new Put(K).addColumn(bytes("R"), K, bytes("drop")));
       flush();
       assertThat(regions.tables()).containsExactly("probe");
@@ -240,18 +241,13 @@ class HBaseRegionsTest extends RegionsContract {
     send("delete", List.of(cells.remove(0)));
     put("z/A/q/1/last");
     cells.add("z/A/q/1/last");
-    String victim = processOf(location(name).getServerName());
+    String victim = cluster.nameOf(location(name).getServerName());
     cluster.run("kill", victim);
     try {
       assertThat(all()).isEqualTo(cells);
     } finally {
       cluster.run("restart", victim);
     }
-  }
-
-  private String processOf(ServerName server) throws IOException {
-    String log = Files.readString(cluster.home().resolve("region1.log"));
-    return log.contains("Serving as " + server) ? "region1" : "region2";
   }
 
   @Test
@@ -276,7 +272,7 @@ class HBaseRegionsTest extends RegionsContract {
   void aServerWithoutTheCoprocessorIsNamed() throws Exception {
     create();
     List<ServerName> equipped = List.copyOf(admin.getRegionServers());
-    Path site = cluster.home().resolve("conf/hbase-site.xml");
+    Path site = shared.home().resolve("conf/hbase-site.xml");
     String settings = Files.readString(site);
     Files.writeString(
         site, settings.replace("io.bennu.hbase.BennuCoprocessor", ANOTHER_COPROCESSOR));
@@ -305,7 +301,7 @@ class HBaseRegionsTest extends RegionsContract {
   void onlyHBasesAccountReadsTheSecret() throws Exception {
     create();
     String secret = ask("", "host").get(0);
-    Path file = cluster.home().resolve("data/hbase/bennu/" + database.namespace() + "/secret");
+    Path file = shared.home().resolve("data/hbase/bennu/" + database.namespace() + "/secret");
     assertThat(file).hasContent(secret);
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
         .isEqualTo("rw-------");

@@ -14,8 +14,8 @@ record HBaseAddress(Cluster cluster, String namespace) {
   private static final Pattern FORM = Pattern.compile("hbase(?::"
       + "(?<hosts>(?:" + HOST + "(?:\\\\?:\\d+)?,)*+" + HOST + ")?"
       + "(?:\\\\?:(?<port>\\d+))?"
-      + "(?::*(?<znode>/[^:?]*))?"
-      + "(?::+(?<principal>[^:/?\\d][^:?]*):(?<keytab>[^?]+))?:*"
+      + "(?::*(?<znode>/(?:[^:?/]+/?)*+))?"
+      + "(?::+(?<principal>(?!\\d+:)[^:/?][^:?]*):(?<keytab>[^?]+))?:*"
       + ")?(?:\\?(?i:namespace)=(?<namespace>.*))?");
 
   /** An empty part is taken from {@code hbase-site.xml}. */
