@@ -4,6 +4,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
  */
 public final class HBaseAssembler {
   private static final String FOLDER = "BENNU-HBASE/";
+  private static final String LICENCES = "META-INF/licenses/README.md";
 
   private HBaseAssembler() {}
 
@@ -55,6 +57,9 @@ public final class HBaseAssembler {
       Assembler top = new Assembler(out, "", Set.of());
       top.write(FOLDER, new byte[0], ZipEntry.STORED);
       top.write(FOLDER + Assembler.BUILD, Assembler.build(driver), ZipEntry.STORED);
+      try (InputStream licences = HBaseAssembler.class.getResourceAsStream("/" + LICENCES)) {
+        top.write(LICENCES, licences.readAllBytes(), ZipEntry.DEFLATED);
+      }
       add(out, "core/", core);
       add(out, "cluster/", cluster);
       add(out, "client/", client);

@@ -67,7 +67,9 @@ final class Application {
     builder.environment().putAll(environment);
     Process process = builder.start();
     try {
-      assertThat(process.waitFor(3, TimeUnit.MINUTES)).as("The JVM ends by itself").isTrue();
+      assertThat(process.waitFor(3, TimeUnit.MINUTES))
+          .as("The JVM ends by itself")
+          .isTrue();
     } finally {
       process.destroyForcibly();
     }
@@ -87,8 +89,8 @@ final class Application {
         }
         loader = new URLClassLoader(jars.toArray(URL[]::new), loader);
       }
-      var driver =
-          (Driver) loader.loadClass("io.bennu.jdbc.BennuDriver").getConstructor().newInstance();
+      var driver = (Driver)
+          loader.loadClass("io.bennu.jdbc.BennuDriver").getConstructor().newInstance();
       Properties patient = new Properties();
       patient.setProperty("loginTimeout", "90");
       try {

@@ -94,8 +94,9 @@ class HBaseJarTest {
     try (JarFile hbase = new JarFile(HBASE_JAR.toFile());
         JarFile jdbc = new JarFile(JDBC_JAR.toFile())) {
       assertThat(hbase.stream().map(ZipEntry::getName))
-          .allMatch(name -> name.matches(
-              "BENNU-HBASE/.*|META-INF/(licenses/.*|MANIFEST.MF)|io/bennu/hbase/BennuCoprocessor.*"))
+          .allMatch(
+              name -> name.matches(
+                  "BENNU-HBASE/.*|META-INF/(licenses/.*|MANIFEST.MF)|io/bennu/hbase/BennuCoprocessor.*"))
           .noneMatch(name -> name.contains("librocksdb"));
       assertThat(jdbc.stream().map(ZipEntry::getName)).noneMatch(name -> name.contains("hadoop"));
     }
@@ -140,7 +141,8 @@ class HBaseJarTest {
       assertThat(refusal(url + ":/a;loginTimeout=1")).contains("did not answer");
     }
     for (String absent : List.of(url + ":/b", cluster.processes().url() + ":/other")) {
-      assertThat(refusal(absent + ";loginTimeout=60")).contains("Cannot find HBase at " + absent.replace("jdbc:bennu:hbase:", ""));
+      assertThat(refusal(absent + ";loginTimeout=60"))
+          .contains("Cannot find HBase at " + absent.replace("jdbc:bennu:hbase:", ""));
     }
   }
 

@@ -3,7 +3,6 @@ package io.bennu.conformance.hbase;
 import io.bennu.cluster.node.Node;
 import io.bennu.conformance.cluster.ProbeNode;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;

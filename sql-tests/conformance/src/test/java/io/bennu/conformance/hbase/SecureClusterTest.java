@@ -76,10 +76,14 @@ class SecureClusterTest {
         folder.resolve("hbase"),
         2,
         Map.of(
-            "LOCAL_HBASE_JAR", Application.SERVER_JAR.toString(),
-            "LOCAL_HBASE_HEAP", "1g",
-            "LOCAL_HBASE_OPTS", realm(),
-            "LOCAL_HBASE_SETTINGS", site));
+            "LOCAL_HBASE_JAR",
+            Application.SERVER_JAR.toString(),
+            "LOCAL_HBASE_HEAP",
+            "1g",
+            "LOCAL_HBASE_OPTS",
+            realm(),
+            "LOCAL_HBASE_SETTINGS",
+            site));
     application = client();
     application.environment.put("HBASE_CONF_DIR", folder.resolve("hbase/conf").toString());
     hbaseShell("hbase/localhost", "namespace", "front=RWC", "reader=R");
@@ -126,13 +130,21 @@ class SecureClusterTest {
   private static String hbaseShell(String user, String... words) throws Exception {
     String conf = folder.resolve("hbase/conf/hbase-site.xml").toString();
     String output = JavaProcess.run(
-        folder, realm(), Shell.class.getName(), conf, user, keytab(user).toString(), String.join(" ", words));
+        folder,
+        realm(),
+        Shell.class.getName(),
+        conf,
+        user,
+        keytab(user).toString(),
+        String.join(" ", words));
     return output.lines().reduce("", (earlier, last) -> last);
   }
 
   @Test
   void anAdminWithRightsOnTheNamespaceHasEverything() throws Exception {
-    assertThat(application.run(as("front") + ADMIN, "SELECT hidden FROM t WHERE k < 3 ORDER BY k").lines())
+    assertThat(application
+            .run(as("front") + ADMIN, "SELECT hidden FROM t WHERE k < 3 ORDER BY k")
+            .lines())
         .containsExactly("x", "y");
     assertThat(hbaseShell("front", "scan")).matches("[1-9] rows");
   }
@@ -177,7 +189,9 @@ class SecureClusterTest {
     assertThat(application.run(as("front").replace("front.keytab", "guest.keytab")))
         .startsWith("08001")
         .contains("guest.keytab");
-    assertThat(application.run(as("front") + "2")).startsWith("08001 Cannot read the keytab");
+    assertThat(application.run(as("front") + "2"))
+        .startsWith("08001")
+        .contains("keytab2 cannot be read");
     assertThat(application.run(cluster.url())).startsWith("08001").contains("Kerberos");
     assertThat(client().run(cluster.url())).startsWith("08001").contains("hbase-site.xml");
     assertThat(client().run(as("front"))).startsWith("08001").contains("hbase-site.xml");

@@ -6,6 +6,7 @@ import io.bennu.hbase.client.HBaseAddress.Cluster;
 import io.bennu.hbase.link.HBaseRegions;
 import io.bennu.hbase.link.Retries;
 import io.bennu.hbase.link.Shared;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,13 +18,18 @@ import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.exceptions.ConnectionClosedException;
+import org.apache.hadoop.hbase.security.AccessDeniedException;
 import org.apache.hadoop.hbase.security.User;
+import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.zookeeper.KeeperException;
 
 /** Connects to HBase as a URL and the cluster's own settings say. */
 final class Connections {
   private static final String HADOOP_AUTHENTICATION = "hadoop.security.authentication";
   private static final String KERBEROS = "kerberos";
+  private static final int FIRST_CALL_MILLIS = 20_000;
 
   private static final Shared<Cluster, Connection> OPEN = new Shared<>(Duration.ofSeconds(10));
 
@@ -41,20 +47,42 @@ final class Connections {
 
   private static Connection open(Cluster cluster) {
     Configuration settings = settings(cluster);
-    Connection connection;
     try {
-      connection = connect(cluster, settings);
-      if (!HConstants.CLUSTER_ID_DEFAULT.equals(connection.getClusterId())) {
-        return connection;
+      Connection connection =
+          ConnectionFactory.createConnection(settings, logIn(cluster, settings));
+      try {
+        checkReached(connection, describe(settings));
+      } catch (RuntimeException e) {
+        connection.close();
+        throw e;
       }
-      connection.close();
+      return connection;
     } catch (IOException e) {
       throw SqlError.CANNOT_CONNECT.with(
           "Cannot connect to %s: %s".formatted(describe(settings), e.getMessage()), e);
     }
-    throw SqlError.CANNOT_CONNECT.with(
-        "Cannot find %s. Check that ZooKeeper answers there, and that HBase uses that znode."
-            .formatted(describe(settings)));
+  }
+
+  /** Refuses at once what waiting would not mend. HBase's client would only try again. */
+  private static void checkReached(Connection connection, String cluster) {
+    try {
+      Retries.reachMeta(connection, FIRST_CALL_MILLIS);
+    } catch (IOException e) {
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        if (cause instanceof KeeperException) {
+          throw SqlError.CANNOT_CONNECT.with(
+              "Cannot find %s. Check that ZooKeeper answers there, and that HBase uses that znode."
+                  .formatted(cluster),
+              e);
+        } else if (cause instanceof ConnectionClosedException
+            || cause instanceof AccessDeniedException) {
+          throw SqlError.CANNOT_CONNECT.with(
+              "%s ends the connection. If it uses Kerberos or TLS, put its hbase-site.xml on the class path or in HBASE_CONF_DIR."
+                  .formatted(cluster),
+              e);
+        }
+      }
+    }
   }
 
   private static String describe(Configuration settings) {
@@ -109,6 +137,7 @@ final class Connections {
           settings.addResource(file.toUri().toURL());
         }
       }
+      settings.size(); // The files are parsed at the first use.
       return settings;
     } catch (IOException | RuntimeException e) {
       throw SqlError.CANNOT_CONNECT.with(
@@ -116,21 +145,34 @@ final class Connections {
     }
   }
 
-  /** The connection renews the ticket of a keytab. */
-  private static Connection connect(Cluster cluster, Configuration settings) throws IOException {
-    if (User.isHBaseSecurityEnabled(settings)) {
-      settings.set(HADOOP_AUTHENTICATION, KERBEROS);
-      UserGroupInformation.setConfiguration(settings);
+  /** A connection renews the ticket of a keytab. */
+  private static User logIn(Cluster cluster, Configuration settings) throws IOException {
+    if (!User.isHBaseSecurityEnabled(settings)) {
+      return User.getCurrent();
     }
-    if (cluster.principal().isEmpty()) {
-      return ConnectionFactory.createConnection(settings);
+    if (settings.get("hbase.regionserver.kerberos.principal", "").isEmpty()) {
+      throw new IOException("Kerberos needs the servers' principals. Put the cluster's"
+          + " hbase-site.xml on the class path or in HBASE_CONF_DIR.");
     }
-    if (!Files.isReadable(Path.of(cluster.keytab()))) {
-      throw SqlError.CANNOT_CONNECT.with("Cannot read the keytab " + cluster.keytab() + ".");
+    settings.set(HADOOP_AUTHENTICATION, KERBEROS);
+    UserGroupInformation.setConfiguration(settings);
+    boolean inUrl = !cluster.principal().isEmpty();
+    String principal =
+        inUrl ? cluster.principal() : settings.get("hbase.client.keytab.principal", "");
+    String keytab = inUrl ? cluster.keytab() : settings.get("hbase.client.keytab.file", "");
+    if (principal.isEmpty()) {
+      User current = User.getCurrent();
+      if (!current.getUGI().hasKerberosCredentials()) {
+        throw new IOException(
+            "There is no Kerberos ticket. Run kinit, or end the URL with :PRINCIPAL:KEYTAB.");
+      }
+      return current;
     }
-    return ConnectionFactory.createConnection(
-        settings,
-        User.create(UserGroupInformation.loginUserFromKeytabAndReturnUGI(
-            cluster.principal(), cluster.keytab())));
+    if (!new File(keytab).canRead()) {
+      throw new IOException("The keytab " + keytab + " cannot be read.");
+    }
+    // Hadoop puts this machine's name in the place of _HOST.
+    return User.create(UserGroupInformation.loginUserFromKeytabAndReturnUGI(
+        SecurityUtil.getServerPrincipal(principal, (String) null), keytab));
   }
 }

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.TableNotFoundException;
@@ -23,12 +24,16 @@ import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.RegionLocator;
 import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.client.TableBuilder;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of one HBase namespace. */
 public final class HBaseRegions implements Regions {
   private static final int PADDING = 16;
+
+  /** A front must find the successor of an oracle that hangs before its lease there ends. */
+  private static final int ORACLE_TIMEOUT_MILLIS = 10_000;
 
   private final Connection connection;
   private final String namespace;
@@ -59,7 +64,7 @@ public final class HBaseRegions implements Regions {
     this.connection = connection;
     this.namespace = namespace;
     this.address = address;
-    retries = new Retries(connection.getConfiguration(), address);
+    retries = new Retries(connection, address);
     foreign = new HBaseForeignTables(connection, retries, inServer);
   }
 
@@ -115,13 +120,14 @@ public final class HBaseRegions implements Regions {
       throws IOException {
     Get get = Envelope.to(row);
     contents.accept(get);
+    TableName name = name(table);
+    TableBuilder way = connection.getTableBuilder(name, null).setOperationTimeout(millis);
     if (table.equals(Oracle.TABLE)) {
       // Every ordinary handler may be waiting for the oracle, so its calls take the others.
       get.setPriority(HConstants.HIGH_QOS);
+      way.setReadRpcTimeout(ORACLE_TIMEOUT_MILLIS);
     }
-    TableName name = name(table);
-    try (Table open =
-        connection.getTableBuilder(name, null).setOperationTimeout(millis).build()) {
+    try (Table open = way.build()) {
       Reply reply = Envelope.open(open.get(get));
       if (reply != null) {
         return reply;
@@ -152,7 +158,11 @@ public final class HBaseRegions implements Regions {
       if (keys.length == 0) {
         throw new TableNotFoundException(name);
       }
-      return Arrays.stream(keys).map(Envelope::start).distinct().sorted().toList();
+      // In the middle of a split, the first region may be missing.
+      return Stream.concat(Stream.of(Key.MIN), Arrays.stream(keys).map(Envelope::start))
+          .distinct()
+          .sorted()
+          .toList();
     }
   }
 

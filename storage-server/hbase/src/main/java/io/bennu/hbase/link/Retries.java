@@ -12,9 +12,13 @@ import javax.security.sasl.SaslException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.TableNotDisabledException;
 import org.apache.hadoop.hbase.TableNotEnabledException;
 import org.apache.hadoop.hbase.TableNotFoundException;
+import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.DoNotRetryRegionException;
+import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.exceptions.RequestTooBigException;
 import org.apache.hadoop.hbase.ipc.FatalConnectionException;
 import org.apache.hadoop.hbase.security.AccessDeniedException;
@@ -43,10 +47,13 @@ public final class Retries {
     T run(int millisLeft) throws IOException;
   }
 
+  private final Connection connection;
   private final String address;
   private final long patienceNanos;
 
-  Retries(Configuration tuned, String address) {
+  Retries(Connection connection, String address) {
+    Configuration tuned = connection.getConfiguration();
+    this.connection = connection;
     this.address = address;
     patienceNanos = TimeUnit.MILLISECONDS.toNanos(
         tuned.getInt(HConstants.HBASE_CLIENT_OPERATION_TIMEOUT, PATIENCE_MILLIS));
@@ -65,6 +72,9 @@ public final class Retries {
         >= HConstants.DEFAULT_HBASE_CLIENT_OPERATION_TIMEOUT) {
       settings.setInt(HConstants.HBASE_CLIENT_OPERATION_TIMEOUT, PATIENCE_MILLIS);
     }
+    settings.setInt(
+        "hbase.client.sync.wait.timeout.msec",
+        settings.getInt(HConstants.HBASE_CLIENT_OPERATION_TIMEOUT, PATIENCE_MILLIS));
   }
 
   /** Gives each call of this thread only that long; null for the usual time. */
@@ -90,6 +100,9 @@ public final class Retries {
           throw lost(subject, last);
         }
         try {
+          if (last != null && !connection.isClosed()) {
+            reachMeta(connection, millisLeft);
+          }
           T result = attempt.run(millisLeft);
           if (result != null) {
             return result;
@@ -107,6 +120,19 @@ public final class Retries {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
+    }
+  }
+
+  /**
+   * Reads from {@code hbase:meta}. While that is away, HBase's client prints a stack to standard
+   * error for each region that it looks up, and this fails quietly.
+   */
+  public static void reachMeta(Connection connection, int millis) throws IOException {
+    try (Table meta = connection
+        .getTableBuilder(TableName.META_TABLE_NAME, null)
+        .setOperationTimeout(millis)
+        .build()) {
+      meta.get(Envelope.to(Envelope.FIRST_ROW.bytes()));
     }
   }
 
@@ -134,6 +160,7 @@ public final class Retries {
           failure);
     } else if (failure instanceof DoNotRetryIOException
         && !(failure instanceof TableNotEnabledException)
+        && !(failure instanceof TableNotDisabledException)
         && !(failure instanceof DoNotRetryRegionException)) {
       throw SqlError.STORAGE_FAILURE.with(
           "HBase refuses a request for %s: %s".formatted(subject, firstLine(failure)), failure);

@@ -10,6 +10,7 @@ import io.bennu.hbase.link.Shared;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.Optional;
+import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessor;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
@@ -90,9 +91,11 @@ final class OpenRegion {
   }
 
   private Reply compact(Get get) throws IOException {
-    if (!rewrites.compactAll(
-        get.getAttribute(Envelope.COMPACT),
-        Bytes.toHex(get.getAttribute(Envelope.COMPACTION_ID)))) {
+    byte[] id = get.getAttribute(Envelope.COMPACTION_ID);
+    if (id == null || id.length != Long.BYTES) {
+      throw new DoNotRetryIOException("A compaction has no id.");
+    }
+    if (!rewrites.compactAll(get.getAttribute(Envelope.COMPACT), Bytes.toHex(id))) {
       return Reply.LATER;
     }
     Key end = region.range().end();

@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
@@ -54,6 +55,8 @@ final class Rewrites {
       .executor(Runnable::run)
       .build();
 
+  private final Semaphore turn = new Semaphore(1);
+
   Rewrites(HRegion region, Source source) {
     this.region = region;
     this.source = source;
@@ -81,9 +84,16 @@ final class Rewrites {
     if (!region.getTableDescriptor().isCompactionEnabled()) {
       throw new DoNotRetryIOException("Compactions are turned off for the table.");
     }
-    var done = requested.get(
-        id, unused -> CompletableFuture.runAsync(() -> compactAll(store), Shared.BACKGROUND));
     try {
+      var done = requested.getIfPresent(id);
+      if (done == null) {
+        // One at a time, so that requests cannot use up the server's threads.
+        if (!turn.tryAcquire(WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
+          return false;
+        }
+        done = CompletableFuture.runAsync(() -> compactAll(store), Shared.BACKGROUND);
+        requested.put(id, done);
+      }
       done.get(WAIT_MILLIS, TimeUnit.MILLISECONDS);
       return true;
     } catch (TimeoutException e) {
@@ -118,6 +128,8 @@ final class Rewrites {
       }
     } catch (IOException | InterruptedException e) {
       throw new IllegalStateException(e.getMessage(), e);
+    } finally {
+      turn.release();
     }
   }
 

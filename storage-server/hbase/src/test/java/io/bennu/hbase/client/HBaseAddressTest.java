@@ -30,16 +30,32 @@ class HBaseAddressTest {
     HBaseAddress address = HBaseAddress.parse(text);
     HBaseAddress.Cluster at = address.cluster();
     assertThat(String.join(
-            "|", at.hosts(), at.port(), at.znode(), at.principal(), at.keytab(), address.namespace()))
+            "|",
+            at.hosts(),
+            at.port(),
+            at.znode(),
+            at.principal(),
+            at.keytab(),
+            address.namespace()))
         .isEqualTo(parts);
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "hbase:a:0", "hbase:a:65536", "hbase:a:99999999999,b", "hbase:a:port", "hbase:a,,b",
-        "hbase://a:5", "hbase:a:5:/h:me@R", "hbase:a?namespace=", "hbase:a?namespace=a:b",
-        "hbase:a?namespace=hbase", "hbase:a?other=1", "hbase:a b", "hbase:a:5:/h//i"
+        "hbase:a:0",
+        "hbase:a:65536",
+        "hbase:a:99999999999,b",
+        "hbase:a:port",
+        "hbase:a,,b",
+        "hbase://a:5",
+        "hbase:a:5:/h:me@R",
+        "hbase:a?namespace=",
+        "hbase:a?namespace=a:b",
+        "hbase:a?namespace=hbase",
+        "hbase:a?other=1",
+        "hbase:a b",
+        "hbase:a:5:/h//i"
       })
   void refusesAnythingElse(String text) {
     assertThatThrownBy(() -> HBaseAddress.parse(text))
