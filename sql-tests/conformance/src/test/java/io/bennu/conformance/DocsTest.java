@@ -1,5 +1,6 @@
 package io.bennu.conformance;
 
+import static io.bennu.conformance.Examples.blocks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
@@ -22,18 +23,6 @@ class DocsTest {
   static final Path ROOT = Path.of("../..");
   private static final Path README = ROOT.resolve("README.md");
 
-  /** A statement ends at a semicolon that only a comment follows on its line. */
-  private static final Pattern STATEMENT_END =
-      Pattern.compile(";[ \\t]*(--.*)?$", Pattern.MULTILINE);
-
-  private static List<String> blocks(Path page, String language) throws IOException {
-    return Pattern.compile("^```" + language + "\\R(.*?)^```", Pattern.MULTILINE | Pattern.DOTALL)
-        .matcher(Files.readString(page))
-        .results()
-        .map(block -> block.group(1))
-        .toList();
-  }
-
   static List<Path> pagesWithSql() throws IOException {
     List<Path> pages = new ArrayList<>();
     try (Stream<Path> manual = Files.walk(ROOT.resolve("docs"))) {
@@ -49,11 +38,7 @@ class DocsTest {
   @ParameterizedTest(name = "{0}")
   @MethodSource("pagesWithSql")
   void sqlRunsInOrder(Path page) throws Exception {
-    List<String> statements = blocks(page, "sql").stream()
-        .flatMap(STATEMENT_END::splitAsStream)
-        .filter(
-            sql -> !sql.lines().allMatch(line -> line.isBlank() || line.strip().startsWith("--")))
-        .toList();
+    List<String> statements = Examples.statements(page, "sql");
     for (TestDatabase.Kind kind : TestDatabase.kinds()) {
       try (TestDatabase database = TestDatabase.create(kind);
           Connection connection = database.connect();

@@ -10,9 +10,9 @@ import io.bennu.cells.CellTable;
 import io.bennu.cells.Mutation;
 import io.bennu.cells.Read;
 import io.bennu.cluster.base.Cell;
+import io.bennu.conformance.Examples;
 import io.bennu.conformance.Sql;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -23,8 +23,6 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -413,19 +411,14 @@ public abstract class ForeignViewsContract {
   void theManualsExamplesRun() throws Exception {
     others().create("clicks", List.of("c", "raw"), List.of());
     others().put("clicks", List.of(cell(hex("6100 0000000000000001"), "c:count", 1, 5L)));
-    String page = Files.readString(Path.of("../../docs/cluster/existing-tables.md"));
-    List<MatchResult> blocks = Pattern.compile("(?ms)^```sql hbase\\R(.*?)^```")
-        .matcher(page)
-        .results()
-        .toList();
-    assertThat(blocks).isNotEmpty();
-    for (MatchResult block : blocks) {
-      for (String sql : block.group(1).strip().split(";\\s*", 0)) {
-        if (sql.startsWith("SELECT")) {
-          assertThat(query(sql)).as(sql).hasSize(1);
-        } else {
-          run(sql);
-        }
+    List<String> statements =
+        Examples.statements(Path.of("../../docs/cluster/existing-tables.md"), "sql hbase");
+    assertThat(statements).isNotEmpty();
+    for (String sql : statements) {
+      if (sql.strip().startsWith("SELECT")) {
+        assertThat(query(sql)).as(sql).hasSize(1);
+      } else {
+        run(sql);
       }
     }
   }

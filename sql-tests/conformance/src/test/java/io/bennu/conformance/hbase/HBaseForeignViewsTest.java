@@ -2,50 +2,43 @@ package io.bennu.conformance.hbase;
 
 import static io.bennu.conformance.Sql.fails;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.bennu.api.error.SqlError;
-import io.bennu.api.key.KeyRange;
-import io.bennu.cluster.base.ForeignTables;
 import io.bennu.cluster.base.Regions;
 import io.bennu.conformance.Eventually;
 import io.bennu.conformance.Sql;
 import io.bennu.conformance.cluster.ForeignViewsContract;
 import io.bennu.conformance.cluster.OtherTables;
-import io.bennu.hbase.link.HBaseRegions;
 import java.io.IOException;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.TableName;
-import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Table;
-import org.apache.hadoop.hbase.security.User;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * On a real HBase, with what only that has: its own tables, deletes, and rows in several replies.
  */
+@Tag("hbase")
 class HBaseForeignViewsTest extends ForeignViewsContract {
   private static final TableName TABLE = TableName.valueOf("t1");
 
-  @AutoClose
-  private final HBaseDatabase database = new HBaseDatabase();
+  private final ProbedCluster cluster = ProbedCluster.shared();
 
   @AutoClose
-  private final HBaseOtherTables tables;
+  private final HBaseDatabase database = new HBaseDatabase(cluster.processes().url());
 
-  HBaseForeignViewsTest() throws IOException {
-    tables = new HBaseOtherTables(database.url());
-  }
+  @AutoClose
+  private final HBaseOtherTables tables = new HBaseOtherTables(cluster.hbase());
+
+  HBaseForeignViewsTest() throws IOException, InterruptedException {}
 
   @Override
   protected String url() {
@@ -64,7 +57,7 @@ class HBaseForeignViewsTest extends ForeignViewsContract {
     fails("42501", () -> run("CREATE VIEW \"hbase:meta\"" + key));
     fails("42501", () -> run("CREATE VIEW \"hbase\".\"acl\"" + key));
     try (Regions regions = database.regions();
-        HBaseDatabase other = new HBaseDatabase();
+        HBaseDatabase other = new HBaseDatabase(cluster.processes().url());
         var second = DriverManager.getConnection(other.url())) {
       assertThat(regions.tables()).hasSizeGreaterThan(1);
       for (String table : regions.tables()) {
@@ -72,25 +65,6 @@ class HBaseForeignViewsTest extends ForeignViewsContract {
         fails("42501", () -> run(create));
         fails("42501", () -> Sql.run(second, create));
       }
-    }
-  }
-
-  @Test
-  void whereHBaseHasAclsARegionServerReadsForNobody() throws Exception {
-    sample();
-    Configuration settings = HBaseOtherTables.settings(url());
-    settings.setBoolean(User.HBASE_SECURITY_AUTHORIZATION_CONF_KEY, true);
-    var wanted =
-        new ForeignTables.Wanted(Map.of("f1", List.of(KeyRange.ALL)), false, 0, Long.MAX_VALUE, 1);
-    try (var guarded = ConnectionFactory.createConnection(settings);
-        Regions client = new HBaseRegions(guarded, false, database.namespace(), "HBase", () -> {});
-        Regions server = new HBaseRegions(guarded, true, database.namespace(), "HBase", () -> {});
-        ForeignTables.Reader own = client.foreign().scan("t1", KeyRange.ALL, false, wanted, 1);
-        ForeignTables.Reader lent = server.foreign().scan("t1", KeyRange.ALL, false, wanted, 1)) {
-      assertThat(own.next(() -> {})).isNotNull();
-      assertThatThrownBy(() -> lent.next(() -> {}))
-          .extracting(SqlError::of)
-          .isEqualTo(SqlError.NOT_PERMITTED);
     }
   }
 

@@ -7,16 +7,12 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hbase.HBaseConfiguration;
-import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.NamespaceDescriptor;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Connection;
-import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.RegionInfo;
 import org.apache.hadoop.hbase.client.Table;
@@ -34,18 +30,10 @@ final class HBaseOtherTables implements OtherTables, AutoCloseable {
   private final Admin admin;
   private final List<TableName> made = new ArrayList<>();
 
-  /** The URL is {@code jdbc:bennu:hbase:HOST:PORT}, perhaps with parameters. */
-  HBaseOtherTables(String url) throws IOException {
-    connection = ConnectionFactory.createConnection(settings(url));
+  /** It leaves the connection open. */
+  HBaseOtherTables(Connection connection) throws IOException {
+    this.connection = connection;
     admin = connection.getAdmin();
-  }
-
-  static Configuration settings(String url) {
-    Configuration settings = HBaseConfiguration.create();
-    settings.set(HConstants.ZOOKEEPER_QUORUM, url.replaceAll("^jdbc:bennu:hbase:|\\?.*", ""));
-    settings.setInt(HConstants.HBASE_CLIENT_PAUSE, 20);
-    settings.setInt(HConstants.HBASE_CLIENT_RETRIES_NUMBER, 60);
-    return settings;
   }
 
   Connection connection() {
@@ -133,8 +121,6 @@ final class HBaseOtherTables implements OtherTables, AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try (connection) {
-      admin.close();
-    }
+    admin.close();
   }
 }
