@@ -88,6 +88,14 @@ class HostedSessionTest {
       }
       assertThat(result.next()).isFalse();
     }
+    try (Statement statement = ann.createStatement();
+        ResultSet abandoned = statement.executeQuery("SELECT a.v FROM t a, t b")) {
+      for (int row = 0; row < 3; row++) {
+        assertThat(abandoned.next()).isTrue();
+      }
+      assertThat(rows(ann, COUNT)).containsExactly("8");
+    }
+    assertThat(rows(ann, COUNT)).containsExactly("8");
     assertThat(rows(root, "SELECT n FROM t WHERE k = 0")).containsExactly("40");
   }
 

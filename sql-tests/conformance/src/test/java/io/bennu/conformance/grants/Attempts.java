@@ -111,7 +111,12 @@ final class Attempts {
   }
 
   static Set<Door> doorsOf(String operation) {
-    return operation.startsWith("`") ? EnumSet.allOf(Door.class) : SPECIAL.get(operation).doors;
+    Set<Door> doors = EnumSet.copyOf(
+        operation.startsWith("`") ? EnumSet.allOf(Door.class) : SPECIAL.get(operation).doors);
+    if (operation.matches("(?i).*session.*")) {
+      doors.removeIf(Door::isOnCluster); // There the admin's session is another process's.
+    }
+    return doors;
   }
 
   /**
