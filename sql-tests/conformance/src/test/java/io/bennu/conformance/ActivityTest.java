@@ -63,7 +63,7 @@ class ActivityTest extends OnEveryUrl {
     assertThat(other.getClientInfo("ApplicationName")).isEqualTo("other");
     assertThat(query("SELECT user_name, tenant_id, query_id, in_transaction, client" + OTHER))
         .containsExactly("NULL | NULL | NULL | false | "
-            + (database.url().contains("//") ? "127.0.0.1" : "NULL"));
+            + (database.url().contains("//") || database.isCluster() ? "127.0.0.1" : "NULL"));
 
     other.setAutoCommit(false);
     Sql.run(other, "UPSERT INTO n VALUES (0, 0)");

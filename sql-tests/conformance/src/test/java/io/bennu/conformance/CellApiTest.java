@@ -145,12 +145,12 @@ class CellApiTest extends OnEveryUrl {
     fails("22023", () -> store.createTable("u", family, null));
     fails("22023", () -> store.createTable("u", Family.named(null)));
     fails("54000", () -> table.addFamily("f".repeat(1001)));
-    String row = "r".repeat(32_766);
+    String row = "r".repeat(database.maxKeyBytes() / 2 - 2);
     table.mutate(Mutation.of(row).put("b", row, "fits"));
     assertThat(values(Read.row(row))).containsExactly("fits");
     assertThat(fails("54000", () -> table.mutate(Mutation.of(row).put("b", row + "r", "v")))
             .getMessage())
-        .contains("a qualifier of 32767");
+        .contains(database.isCluster() ? "32001 bytes" : "a qualifier of 32767");
   }
 
   @Test

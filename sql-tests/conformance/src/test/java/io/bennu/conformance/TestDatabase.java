@@ -145,6 +145,14 @@ public final class TestDatabase implements AutoCloseable {
     return kind;
   }
 
+  public boolean isCluster() {
+    return kind == Kind.CLUSTER;
+  }
+
+  public int maxKeyBytes() {
+    return isCluster() ? 32_000 : 65_536;
+  }
+
   public String url() {
     return url;
   }

@@ -19,6 +19,11 @@ public final class Scans {
   /** For a caller that reads any versions and columns of the slices. */
   static TableScan whole(ScanContext scan, KeySelection keys) {
     SharedRows shared = scan.tablets().shared();
+    if (shared != null
+        && keys instanceof KeySelection.Points points
+        && !ShuffledPoints.ascend(points.keys())) {
+      return new ShuffledPoints(scan, points.keys());
+    }
     return shared == null ? local(scan, keys) : new SharedScan(scan, shared, keys, null);
   }
 
