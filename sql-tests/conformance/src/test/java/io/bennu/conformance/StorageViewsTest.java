@@ -1,6 +1,7 @@
 package io.bennu.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
@@ -31,6 +32,7 @@ class StorageViewsTest extends OnEveryUrl {
 
   @Test
   void eachFamilyHasItsOwnBytesInMemoryAndThenOnDisk() throws SQLException {
+    assumeFalse(database.toString().equals("CLUSTER"), "A region tells only its whole size.");
     run(
         "CREATE TABLE t (k INTEGER PRIMARY KEY, small.v INTEGER, large.w VARCHAR, unset.x INTEGER)",
         "CREATE INDEX by_v ON t (v)",

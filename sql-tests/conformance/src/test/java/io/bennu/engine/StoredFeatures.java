@@ -41,7 +41,9 @@ public final class StoredFeatures {
 
   private static List<String> all() {
     return sorted(Stream.of(
-        Stream.of(EntryKind.values()).map(kind -> "entry " + kind),
+        Stream.of(EntryKind.values())
+            .filter(kind -> kind != EntryKind.BUSY)
+            .map(kind -> "entry " + kind),
         Stream.of(TypeKind.values()).map(kind -> "type " + kind),
         Stream.of(Index.Type.values()).map(type -> "index " + type),
         Stream.of(Index.State.values())

@@ -34,6 +34,7 @@ import io.bennu.engine.compaction.EngineParts;
 import io.bennu.engine.flashback.Comeback;
 import io.bennu.engine.index.ExistingRows;
 import io.bennu.engine.index.RuleCheck;
+import io.bennu.engine.shared.BackgroundRetries;
 import io.bennu.engine.shared.BusyNotices;
 import io.bennu.engine.shared.Cluster;
 import io.bennu.engine.shared.Occupation;
@@ -65,6 +66,7 @@ final class Definer {
   private final Statistics statistics;
   private final DraftTables drafts;
   private final DdlLock lock;
+  private final BackgroundRetries retries;
   private final BusyTables busy;
   private long lastId;
 
@@ -91,8 +93,9 @@ final class Definer {
     this.statistics = statistics;
     this.drafts = new DraftTables(parts.entries(), cluster);
     this.lock = new DdlLock(cluster);
+    this.retries = new BackgroundRetries(closed);
     this.busy = new BusyTables(
-        lock, cluster == null ? null : new BusyNotices(parts.entries(), cluster.work(), closed));
+        lock, cluster == null ? null : new BusyNotices(parts.entries(), cluster.work(), retries));
     this.lastId = catalog.lastIdAtOpening();
   }
 
@@ -149,8 +152,16 @@ final class Definer {
         lock.runWhenFree(() -> false, () -> tryDropDraft(tableId) ? tableId : null);
       }
     } catch (BennuException e) {
-      drafts.orphan(tableId);
+      giveUpDraft(tableId);
       throw e;
+    }
+  }
+
+  /** Other processes take it for a living one's, so it cannot be left to them. */
+  private void giveUpDraft(long tableId) {
+    drafts.orphan(tableId);
+    if (shared) {
+      retries.later(() -> lock.runWhenFree(() -> false, () -> tryDropDraft(tableId)));
     }
   }
 
@@ -169,7 +180,8 @@ final class Definer {
 
   /** Needs the lock. False if the table is busy. */
   private boolean tryDropDraft(long tableId) {
-    if (exists(tableId)) {
+    // A change of unknown outcome may have finished it.
+    if (exists(tableId) && (!shared || drafts.has(tableId))) {
       Ddl drop = new Ddl.DropTable(catalog.get(tableId).name(), true, true);
       CatalogEdit edit = DdlRules.edit(catalog, CatalogObject.GLOBAL, lastId(), drop);
       if (busy.holdUp(CatalogObject.GLOBAL, edit)) {
@@ -201,8 +213,10 @@ final class Definer {
     }
     lastId = edit.lastId();
     if (ddl instanceof Ddl.DraftTable) {
-      edit.created().forEach(table -> drafts.begin(table.schema().id(), session));
+      createDraft(ddl, caller, edit, timestamp, session);
+      return Optional.empty();
     }
+
     CatalogEdit.Revival revival = edit.revival();
     if (!edit.needsRows() && revival == null) {
       commit(ddl, caller, edit, timestamp, () -> {});
@@ -217,6 +231,18 @@ final class Definer {
       return Optional.of(new Begun(edit, idsAfter, hold, comeback));
     } catch (RuntimeException | Error e) {
       hold.close();
+      throw e;
+    }
+  }
+
+  private void createDraft(
+      Ddl ddl, Caller caller, CatalogEdit edit, long timestamp, Readers.Pins session) {
+    List<Long> ids = edit.created().stream().map(table -> table.schema().id()).toList();
+    try {
+      ids.forEach(id -> drafts.begin(id, session));
+      commit(ddl, caller, edit, timestamp, () -> {});
+    } catch (BennuException e) {
+      ids.forEach(this::giveUpDraft);
       throw e;
     }
   }

@@ -7,10 +7,7 @@ import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.disk.KeyValueStore;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /**
@@ -18,18 +15,17 @@ import java.util.function.Predicate;
  * catalog, and counts for as long as its process lives. Any thread may call it.
  */
 public final class BusyNotices {
-  private static final long RETRY_SECONDS = 1;
 
   private final KeyValueStore entries;
   private final SharedWork work;
-  private final BooleanSupplier closed;
+  private final BackgroundRetries retries;
   private final RecordCodec<Occupation> codec = RecordCodec.of(Occupation.class);
   private final AtomicLong lastNumber = new AtomicLong();
 
-  public BusyNotices(KeyValueStore entries, SharedWork work, BooleanSupplier closed) {
+  public BusyNotices(KeyValueStore entries, SharedWork work, BackgroundRetries retries) {
     this.entries = entries;
     this.work = work;
-    this.closed = closed;
+    this.retries = retries;
   }
 
   /** Needs the lock of DDL. */
@@ -94,14 +90,10 @@ public final class BusyNotices {
     public void withdraw() {
       Edits edits = new Edits();
       edits.delete(key());
-      try {
+      retries.nowOrLater(() -> {
         entries.write(edits, true);
-      } catch (BennuException e) {
-        if (!closed.getAsBoolean()) {
-          CompletableFuture.delayedExecutor(RETRY_SECONDS, TimeUnit.SECONDS)
-              .execute(this::withdraw);
-        }
-      }
+        return true;
+      });
     }
   }
 }
