@@ -122,6 +122,15 @@ class HBaseRegionsTest extends RegionsContract {
   }
 
   @Test
+  void aRowTooLargeForTheHeapIsCompactedAndRefusedToReaders() throws Exception {
+    create();
+    String value = "v".repeat(64 << 20);
+    IntStream.range(0, 8).parallel().forEach(i -> put("k/R/q/" + i + "/" + value));
+    regions.compact(table, "R");
+    assertThat(all()).containsExactly("LIMIT_EXCEEDED");
+  }
+
+  @Test
   void aRewriteThatFailsChangesNothingAndStopsNoServer() throws Exception {
     create();
     put("a/R/q/1/drop", "b/R/q/1/fail");

@@ -7,6 +7,7 @@ import io.bennu.cluster.oracle.Oracle;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.hbase.ConcurrentTableModificationException;
+import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.InvalidFamilyOperationException;
 import org.apache.hadoop.hbase.NamespaceDescriptor;
 import org.apache.hadoop.hbase.NamespaceExistException;
@@ -27,6 +28,9 @@ import org.apache.hadoop.hbase.util.Bytes;
 /** Makes, lists and drops Bennu's tables. Each step may be repeated, also by two at once. */
 public final class Tables {
   private static final String MARK = "BENNU";
+
+  /** Of one row's family, by one read. It holds the largest request, and fits a small heap. */
+  private static final int MAX_READ_BYTES = 320 << 20;
 
   private Tables() {}
 
@@ -90,6 +94,9 @@ public final class Tables {
     boolean fixed = List.of(Oracle.TABLE, Door.TABLE).contains(name.getQualifierAsString());
     return TableDescriptorBuilder.newBuilder(name)
         .setValue(MARK, "1")
+        .setValue(HConstants.TABLE_MAX_ROWSIZE_KEY, Integer.toString(MAX_READ_BYTES))
+        // A compaction would otherwise hold ten cells at once, however large.
+        .setValue(HConstants.COMPACTION_KV_MAX, "2")
         .setSplitEnabled(!fixed)
         .setMergeEnabled(!fixed)
         .setColumnFamilies(families.stream().map(Tables::describe).toList())

@@ -18,6 +18,7 @@ import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.RegionInfo;
+import org.apache.hadoop.hbase.client.RowTooBigException;
 import org.apache.hadoop.hbase.regionserver.HRegion;
 import org.apache.hadoop.hbase.regionserver.HStore;
 import org.apache.hadoop.hbase.regionserver.OperationStatus;
@@ -149,6 +150,11 @@ final class HBaseRegion implements Region {
   }
 
   RuntimeException failure(IOException cause) {
+    if (cause instanceof RowTooBigException) {
+      return SqlError.LIMIT_EXCEEDED.with(
+          "A row's versions in %s exceed hbase.table.max.rowsize. Keep less history, or raise that attribute of the HBase table."
+              .formatted(table));
+    }
     return cause instanceof DoNotRetryIOException && !closed
         ? SqlError.STORAGE_FAILURE.with("HBase failed in table " + table + ": " + cause, cause)
         : new RegionGone("A region of " + table + " cannot serve now: " + cause, cause);

@@ -78,16 +78,9 @@ final class OpenRegion {
       return new Reply(Kind.FURTHER, end.bytes());
     }
     boolean door = region.table().equals(Door.TABLE);
-    if (door && !server.doorHandlers().tryAcquire()) {
-      return Reply.LATER;
-    }
-    try {
-      return new Reply(Kind.ANSWER, node().answer(region, request));
-    } finally {
-      if (door) {
-        server.doorHandlers().release();
-      }
-    }
+    byte[] reply =
+        server.crowding().admit(door, request.length, () -> node().answer(region, request));
+    return reply == null ? Reply.LATER : new Reply(Kind.ANSWER, reply);
   }
 
   private Reply compact(Get get) throws IOException {

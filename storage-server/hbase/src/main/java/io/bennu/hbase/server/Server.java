@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.ServerName;
@@ -34,7 +33,7 @@ final class Server {
   private final Shared<String, Served> databases = new Shared<>(Duration.ZERO);
 
   private final LogForcing logForcing = new LogForcing();
-  private final Semaphore doorHandlers;
+  private final Crowding crowding;
 
   /** A database, with a connection on which HBase calls this server's own regions directly. */
   record Served(Node node, Regions regions) implements AutoCloseable {
@@ -49,7 +48,7 @@ final class Server {
   private Server(Configuration settings) {
     int handlers = settings.getInt(
         HConstants.REGION_SERVER_HANDLER_COUNT, HConstants.DEFAULT_REGION_SERVER_HANDLER_COUNT);
-    doorHandlers = new Semaphore(Math.max(1, handlers / 2));
+    crowding = new Crowding(handlers, Runtime.getRuntime().maxMemory());
   }
 
   static Server of(RegionCoprocessorEnvironment region) {
@@ -61,9 +60,8 @@ final class Server {
     return logForcing;
   }
 
-  /** Hosted sessions wait for calls of their own, so some handlers must be left for those. */
-  Semaphore doorHandlers() {
-    return doorHandlers;
+  Crowding crowding() {
+    return crowding;
   }
 
   Shared<String, Served>.Hold database(RegionCoprocessorEnvironment region) {

@@ -1,0 +1,28 @@
+package io.bennu.hbase.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class CrowdingTest {
+  private static final int MB = 1 << 20;
+
+  private final Crowding crowding = new Crowding(2, 320L * MB);
+
+  private List<String> others() {
+    return Arrays.asList(
+        crowding.admit(true, 1, () -> "door"),
+        crowding.admit(false, 1, () -> "small"),
+        crowding.admit(false, 5 * MB, () -> "large"));
+  }
+
+  @Test
+  void aRequestKeepsOutOnlyThoseThatNeedWhatItHolds() {
+    assertThat(crowding.admit(true, 1, this::others)).containsExactly(null, "small", "large");
+    assertThat(crowding.admit(false, 200 * MB, this::others))
+        .containsExactly("door", "small", null);
+    assertThat(crowding.admit(false, 5 * MB, this::others)).doesNotContainNull();
+  }
+}
