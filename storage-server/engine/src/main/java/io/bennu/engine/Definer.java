@@ -134,6 +134,10 @@ final class Definer {
     });
   }
 
+  void withoutDdl(BooleanSupplier cancelled, Runnable action) {
+    lock.run(cancelled, action);
+  }
+
   DraftTables drafts() {
     return drafts;
   }

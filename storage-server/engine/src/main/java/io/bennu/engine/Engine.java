@@ -248,6 +248,11 @@ public final class Engine implements MonitoredDatabase {
     parts.timeline().catchUp();
   }
 
+  /** Runs an action on the newest catalog, while nobody in any process changes that. */
+  public void withoutDdl(BooleanSupplier cancelled, Runnable action) {
+    definer.withoutDdl(cancelled, action);
+  }
+
   /** Drops the drafts and unfinished indexes of a cluster's dead processes. */
   public void dropLeftovers() {
     definer.dropLeftovers();

@@ -16,6 +16,12 @@ import io.bennu.cluster.base.Rewrite;
 import io.bennu.cluster.base.RowReader;
 import io.bennu.cluster.node.Node;
 import io.bennu.cluster.oracle.OracleTiming;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,6 +39,9 @@ public final class ProbeNode extends Node {
   /** Stands for {@link Key#MAX}. */
   public static final String MAX = "MAX";
 
+  /** A system property that names the file of a {@link #clock}, to use for the system's. */
+  public static final String CLOCK = "probe.clock";
+
   private static final int PROBE = 0xFF;
 
   private final Regions regions;
@@ -44,7 +53,12 @@ public final class ProbeNode extends Node {
   public static final class Provider implements Node.Factory {
     @Override
     public Node open(Regions regions, LongSupplier wallMillis, Host host, OracleTiming timing) {
-      return new ProbeNode(regions, wallMillis, host, timing);
+      String file = System.getProperty(CLOCK);
+      if (file == null) {
+        return new ProbeNode(regions, wallMillis, host, timing);
+      }
+      ByteBuffer time = clock(Path.of(file));
+      return new ProbeNode(regions, () -> time.getLong(0), host, timing);
     }
   }
 
@@ -56,6 +70,16 @@ public final class ProbeNode extends Node {
 
   public static List<String> ask(Regions regions, String table, String row, String... words) {
     return words(regions.call(table, bytes(row), message(List.of(words))));
+  }
+
+  /** Epoch milliseconds that processes share, in the first 8 bytes of a file. */
+  public static ByteBuffer clock(Path file) {
+    try (FileChannel channel =
+        FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+      return channel.map(FileChannel.MapMode.READ_WRITE, 0, Long.BYTES);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public static byte[] message(List<String> words) {
@@ -112,6 +136,7 @@ public final class ProbeNode extends Node {
         held.next();
       }
       case "open" -> gate.countDown();
+      case "sweep" -> upkeep().sweep(true);
       case "throw" -> throw new OutOfMemoryError("as a test asked");
       default -> {
         return query(region, verb, rest);
@@ -199,9 +224,9 @@ public final class ProbeNode extends Node {
    * with the number of the row's cells.
    */
   @Override
-  public @Nullable Rewrite rewrite(Region region, String family, boolean flush) {
+  public @Nullable Rewrite rewrite(Region region, String family, Rewrite.Scope scope) {
     if (!region.table().startsWith("probe")) {
-      return super.rewrite(region, family, flush);
+      return super.rewrite(region, family, scope);
     }
     return !family.equals("R") ? null : new Changes();
   }

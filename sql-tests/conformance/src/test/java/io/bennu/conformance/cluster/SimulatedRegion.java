@@ -5,6 +5,7 @@ import io.bennu.api.key.KeyRange;
 import io.bennu.cluster.base.Cell;
 import io.bennu.cluster.base.Region;
 import io.bennu.cluster.base.RegionGone;
+import io.bennu.cluster.base.Rewrite;
 import io.bennu.cluster.base.RowReader;
 import io.bennu.cluster.node.Node;
 import java.util.Arrays;
@@ -170,8 +171,19 @@ public final class SimulatedRegion implements Region {
   }
 
   private void merge(String family, long first, long last, boolean major, boolean flush) {
-    whileOwned(
-        table.rows().merge(range, family, first, last, major, node.rewrite(this, family, flush)));
+    boolean all =
+        table.rows().files(range, family).stream().allMatch(file -> file >= first && file <= last);
+    Rewrite rewrite = node.rewrite(
+        this,
+        family,
+        flush ? Rewrite.Scope.FLUSH : all ? Rewrite.Scope.ALL_FILES : Rewrite.Scope.SOME_FILES);
+    try {
+      whileOwned(table.rows().merge(range, family, first, last, major, rewrite));
+    } finally {
+      if (rewrite != null) {
+        rewrite.close();
+      }
+    }
   }
 
   /** A reply that is not out when the server dies is lost. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 
 /** The fake clock, which also numbers the model's commits. */
 final class Clock {
@@ -11,14 +12,21 @@ final class Clock {
 
   private final List<Long> eventful = new ArrayList<>(List.of(START));
   private final AtomicLong now = new AtomicLong(START);
+  private final LongConsumer listener;
   private long commits;
+
+  /** The listener is told each time that it shows. */
+  Clock(LongConsumer listener) {
+    this.listener = listener;
+    listener.accept(START);
+  }
 
   long now() {
     return now.get();
   }
 
   void advance(long millis) {
-    now.addAndGet(millis);
+    listener.accept(now.addAndGet(millis));
   }
 
   Stamp commit() {

@@ -21,10 +21,10 @@ import org.junit.jupiter.api.io.TempDir;
  * Every read equals the model, or gets 72000 where retention has let go what it would see. Set
  * {@code history.seeds} to run more histories, and {@code history.first} to start at another seed.
  */
-class HistoryModelTest {
+public class HistoryModelTest {
   private static final long FIRST = Long.getLong("history.first", 0);
   private static final int USUAL_SEEDS = 8;
-  private static final int SEEDS = Integer.getInteger("history.seeds", USUAL_SEEDS);
+
   private static final int STEPS = 200;
 
   private record Failure(Throwable cause, List<String> log, int steps) {
@@ -39,20 +39,30 @@ class HistoryModelTest {
 
   private final Map<String, Integer> tally = new TreeMap<>();
 
+  protected Subject subject(long seed) throws IOException {
+    return new OneMachine(Files.createTempDirectory(folder, "db"));
+  }
+
+  protected int usualSeeds() {
+    return USUAL_SEEDS;
+  }
+
   @Test
   void readsEqualTheModelOrAreRightlyRefused() throws IOException, SQLException {
-    for (long seed = FIRST; seed < FIRST + SEEDS; seed++) {
+    int seeds = Integer.getInteger("history.seeds", usualSeeds());
+    for (long seed = FIRST; seed < FIRST + seeds; seed++) {
       assertPasses(seed);
     }
-    System.out.println("Seeds " + FIRST + " to " + (FIRST + SEEDS - 1) + ": " + tally);
-    if (SEEDS >= USUAL_SEEDS) {
+    System.out.println("Seeds " + FIRST + " to " + (FIRST + seeds - 1) + ": " + tally);
+    if (seeds >= USUAL_SEEDS) {
       assertBothOutcomesAreCommon();
     }
   }
 
   private void assertPasses(long seed) throws IOException, SQLException {
-    if (play(seed, steps(seed)).isPresent()) {
-      Failure failure = shrink(seed);
+    Optional<Failure> found = play(seed, steps(seed));
+    if (found.isPresent()) {
+      Failure failure = shrink(seed, found.get());
       throw new AssertionError(
           "Seed " + seed + ":\n" + String.join("\n", failure.log), failure.cause);
     }
@@ -78,7 +88,7 @@ class HistoryModelTest {
   }
 
   private Optional<Failure> play(long seed, List<Long> steps) throws IOException, SQLException {
-    try (Run run = new Run(Files.createTempDirectory(folder, "db"), route(seed), tally)) {
+    try (Run run = new Run(subject(seed), route(seed), tally)) {
       int taken = 0;
       try {
         Random random = new Random(new SplittableRandom(~seed).nextLong());
@@ -96,8 +106,8 @@ class HistoryModelTest {
   }
 
   /** Leaves out ever shorter stretches of steps, as long as the history fails alike. */
-  private Failure shrink(long seed) throws IOException, SQLException {
-    Failure failure = play(seed, steps(seed)).orElseThrow();
+  private Failure shrink(long seed, Failure first) throws IOException, SQLException {
+    Failure failure = first;
     List<Long> steps = steps(seed).subList(0, failure.steps);
     for (int length = steps.size() / 2; length > 0; length /= 2) {
       for (int start = 0; start + length <= steps.size(); ) {

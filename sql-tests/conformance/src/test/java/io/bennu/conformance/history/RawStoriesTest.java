@@ -13,13 +13,17 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** The corners of a raw cell's past, where edits do not come in the order of their timestamps. */
-class RawStoriesTest {
+public class RawStoriesTest {
   private static final Family BRIEF = Family.named("F").history(Duration.ofMillis(100));
 
   @AutoClose
-  private final Story story = new Story();
+  private final Story story = new Story(subject());
 
-  RawStoriesTest() throws SQLException {}
+  protected RawStoriesTest() throws SQLException {}
+
+  protected Subject subject() {
+    return new OneMachine(null);
+  }
 
   private static Mutation put(long timestamp, String value) {
     return Mutation.of("r").put("F", "q", timestamp, value);

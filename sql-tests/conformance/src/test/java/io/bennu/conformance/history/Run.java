@@ -1,17 +1,8 @@
 package io.bennu.conformance.history;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.bennu.api.Store;
-import io.bennu.api.admin.CheckReport;
-import io.bennu.api.admin.CheckRequest;
 import io.bennu.conformance.history.Server.Route;
 import io.bennu.engine.TinyEngine;
-import io.bennu.engine.backup.Backup;
-import io.bennu.engine.backup.Restore;
 import io.bennu.engine.compaction.Depth;
-import io.bennu.jdbc.Stores;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -28,24 +19,22 @@ final class Run implements AutoCloseable {
   private static final String TOO_OLD = "72000";
   private static final long[] PAUSES = {1, 1, 1, 2, 3, 5, 9, 10, 29, 30, 60, 150, 400, 1_000};
 
-  final Clock clock = new Clock();
+  final Clock clock;
   final Route route;
   private final List<String> log = new ArrayList<>();
   private final Map<String, Integer> tally;
-  private final Path backup;
-  private Path folder;
-  private int restarts;
+  private final Subject subject;
 
   private final Server twin;
   private Server tested;
 
   /** @param tally counts how often each kind of call was answered and refused */
-  Run(Path folder, Route route, Map<String, Integer> tally) throws SQLException {
-    this.folder = folder.resolve("data");
-    this.backup = folder.resolve("backup");
+  Run(Subject subject, Route route, Map<String, Integer> tally) throws SQLException {
+    this.subject = subject;
+    this.clock = new Clock(subject::setTime);
     this.route = route;
     this.tally = tally;
-    tested = new Server(TinyEngine.open(this.folder, clock::now), route);
+    tested = new Server(subject, route);
     twin = new Server(TinyEngine.inMemory(clock::now), Route.EMBEDDED);
   }
 
@@ -63,7 +52,7 @@ final class Run implements AutoCloseable {
     if (kind < 2) {
       Depth depth = kind == 0 ? Depth.MINOR : Depth.MERGE;
       log(depth + " compaction");
-      tested.engine.compactAll(depth);
+      subject.compactAll(depth);
     } else if (kind == 2) {
       sweep();
     } else {
@@ -73,27 +62,17 @@ final class Run implements AutoCloseable {
 
   void sweep() {
     log("sweep");
-    tested.engine.sweep();
+    subject.sweep();
   }
 
   Connection connect() throws SQLException {
     return tested.connect(Map.of());
   }
 
-  /** Every second time, it goes on in a database that was restored from a backup. */
   void restart() throws SQLException {
-    boolean restores = ++restarts % 2 == 0;
-    log(restores ? "backup and restore" : "restart");
-    if (restores) {
-      Store store = Stores.of(tested.usual());
-      assertThat(((CheckReport) store.administer(new CheckRequest())).problems())
-          .isEmpty();
-      folder = folder.resolveSibling("data" + restarts);
-      Backup.run(store, backup, (done, all) -> {});
-      Restore.run(backup, folder, (done, all) -> {});
-    }
-    tested.close();
-    tested = new Server(TinyEngine.open(folder, clock::now), route);
+    log("restart");
+    clock.advance(subject.restart(tested.usual(), tested::close) - clock.now());
+    tested = new Server(subject, route);
   }
 
   /** Asks the tested database alone. Empty if it refuses. */
@@ -154,5 +133,6 @@ final class Run implements AutoCloseable {
   public void close() throws SQLException {
     tested.close();
     twin.close();
+    subject.close();
   }
 }

@@ -1,5 +1,6 @@
 package io.bennu.conformance.history;
 
+import io.bennu.api.Database;
 import io.bennu.api.Staging;
 import io.bennu.engine.TinyEngine;
 import io.bennu.jdbc.ServedConnection;
@@ -22,17 +23,28 @@ final class Server implements AutoCloseable {
     LARGE_COMMITS
   }
 
+  /** Null unless it was given. */
   final TinyEngine engine;
+
+  private final Database database;
   private final Route route;
   private final StorageServer remote;
   private final Connection usual;
 
   Server(TinyEngine engine, Route route) throws SQLException {
+    this(engine, engine.database(), route);
+  }
+
+  Server(Subject subject, Route route) throws SQLException {
+    this(null, subject.open(), route);
+  }
+
+  private Server(TinyEngine engine, Database database, Route route) throws SQLException {
+    this.database = database;
     this.route = route;
     this.engine = engine;
     remote = route == Route.OVER_THE_WIRE
-        ? StorageServer.start(
-            engine.database(), new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+        ? StorageServer.start(database, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
         : null;
     usual = connect(Map.of());
   }
@@ -59,7 +71,7 @@ final class Server implements AutoCloseable {
 
   private Connection embedded(Map<String, String> properties) throws SQLException {
     return new ServedConnection(
-            engine.database(),
+            database,
             ServedConnection.login(properties, "127.0.0.1"),
             properties,
             ZoneId.systemDefault())
@@ -72,6 +84,6 @@ final class Server implements AutoCloseable {
     if (remote != null) {
       remote.close();
     }
-    engine.database().close();
+    database.close();
   }
 }

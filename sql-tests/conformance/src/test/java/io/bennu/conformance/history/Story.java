@@ -20,13 +20,19 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 final class Story implements AutoCloseable {
   private final AtomicLong now = new AtomicLong(1_000);
-  private final Server compacted = new Server(TinyEngine.inMemory(now::get), Route.EMBEDDED);
+  private final Subject subject;
+  private final Server compacted;
   private final Server twin = new Server(TinyEngine.inMemory(now::get), Route.EMBEDDED);
 
-  Story() throws SQLException {}
+  Story(Subject subject) throws SQLException {
+    this.subject = subject;
+    subject.setTime(now.get());
+    compacted = new Server(subject, Route.EMBEDDED);
+  }
 
   Story at(long millis) {
     now.set(millis);
+    subject.setTime(millis);
     return this;
   }
 
@@ -43,13 +49,13 @@ final class Story implements AutoCloseable {
   }
 
   Story compact() {
-    compacted.engine.compactAll(Depth.MAJOR);
+    subject.compactAll(Depth.MAJOR);
     return this;
   }
 
   /** Fails if the background would never be done. */
   Story sweep() {
-    compacted.engine.sweep();
+    subject.sweep();
     return this;
   }
 
@@ -93,5 +99,6 @@ final class Story implements AutoCloseable {
   public void close() throws SQLException {
     compacted.close();
     twin.close();
+    subject.close();
   }
 }

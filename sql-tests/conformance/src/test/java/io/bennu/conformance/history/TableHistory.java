@@ -208,6 +208,7 @@ final class TableHistory implements History {
     }
     if (random.nextInt(4) == 0) {
       run.restart();
+      age();
     }
     reads.past(run.clock.anyTime(random), random);
     Call call = Call.sql("FLASHBACK TABLE t TO BEFORE DROP");

@@ -8,16 +8,20 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** The corners of a SQL table's past, where retention, expiry and DDL meet. */
-class TableStoriesTest {
+public class TableStoriesTest {
   private static final String CREATE =
       "CREATE TABLE t (k INTEGER PRIMARY KEY, p.a INTEGER, q.c INTEGER) ";
   private static final String CREATE_DATED =
       "CREATE TABLE t (k BIGINT NOT NULL, p.a INTEGER, PRIMARY KEY (k ROW_TIMESTAMP)) ";
 
   @AutoClose
-  private final Story story = new Story();
+  private final Story story = new Story(subject());
 
-  TableStoriesTest() throws SQLException {}
+  protected TableStoriesTest() throws SQLException {}
+
+  protected Subject subject() {
+    return new OneMachine(null);
+  }
 
   private List<String> versions(String period) throws SQLException {
     return story.rows("SELECT a, c, _valid_from, _valid_to FROM t FOR SYSTEM_TIME " + period

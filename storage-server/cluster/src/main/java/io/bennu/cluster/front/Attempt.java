@@ -35,14 +35,24 @@ final class Attempt {
   private final Stamp stamp;
   private final boolean dated;
 
+  /** Whether it has the time of its judgement only for want of that of its commit. */
+  private final boolean early;
+
   /**
    * Judges the commit, and throws why it cannot be made at the trial's snapshot.
    *
    * @param locked whether the session has a table's lock
    * @param lastResort whether to date it now, so that it cannot lose to rows that expire meanwhile
+   * @param ahead whether the trial's time is yet to come, and so must be its timestamp
    */
   Attempt(
-      Front front, Judge judge, Request request, Trial trial, boolean locked, boolean lastResort) {
+      Front front,
+      Judge judge,
+      Request request,
+      Trial trial,
+      boolean locked,
+      boolean lastResort,
+      boolean ahead) {
     this.front = front;
     this.request = request;
     this.trial = trial;
@@ -54,14 +64,23 @@ final class Attempt {
     this.stamp = locked && chosen == Commit.CLOCK ? Judge.underLock(writes, next) : next;
     this.all = judge.admit(writes, stamp, chosen, request.reads, request.completion);
     this.entries = judge.entriesOf(all, stamp);
-    this.dated = chosen != Commit.CLOCK
-        || !stamp.equals(next)
-        || (lastResort && trial.deadline() != Long.MAX_VALUE)
-        || all.stream().anyMatch(this::hasTimeOfJudgement);
+    boolean given = chosen != Commit.CLOCK || !stamp.equals(next);
+    this.early = !given
+        && (ahead
+            || (lastResort && trial.deadline() != Long.MAX_VALUE)
+            || all.stream().anyMatch(this::hasTimeOfJudgement));
+    this.dated = given || early;
+  }
+
+  /** Whether it loses if a read of a time after its timestamp comes first. */
+  boolean isDatedEarly() {
+    return early;
   }
 
   private void expect(TableWrite write) {
     trial.of(write.table()).expected.addAll(keysOf(write));
+    // Their horizons too must stay as the judgement finds them.
+    write.table().companions().values().forEach(trial::of);
   }
 
   static List<Key> keysOf(TableWrite write) {
@@ -135,7 +154,7 @@ final class Attempt {
                 transaction.isForced(),
                 catalogVersion,
                 trial.commit(),
-                dated ? Long.MAX_VALUE : trial.deadline(),
+                early ? Proposal.UNTIL_READ : dated ? Long.MAX_VALUE : trial.deadline(),
                 false,
                 written,
                 read,

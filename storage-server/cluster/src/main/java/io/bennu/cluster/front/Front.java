@@ -2,12 +2,14 @@ package io.bennu.cluster.front;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.bennu.api.Commit;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.cluster.foreign.ForeignViews;
 import io.bennu.cluster.oracle.Oracle;
 import io.bennu.cluster.oracle.OracleClient;
 import io.bennu.cluster.row.Layout;
+import io.bennu.cluster.upkeep.TableCompaction;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.engine.Engine;
 import io.bennu.engine.catalog.Catalog;
@@ -15,10 +17,12 @@ import io.bennu.engine.catalog.CatalogFollower;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Commits;
+import io.bennu.engine.commit.Completion;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.shared.Cluster;
+import io.bennu.engine.shared.Horizons;
 import io.bennu.engine.shared.SharedRows;
 import io.bennu.engine.shared.SharedWork;
 import java.util.ArrayList;
@@ -177,7 +181,29 @@ public final class Front implements Cluster {
 
   @Override
   public void compact(Table table, BooleanSupplier cancelled) {
-    Layout layout = layout(table);
-    layout.families().forEach(family -> calls.regions().compact(layout.table(), family));
+    TableCompaction.run(this, table, cancelled);
+  }
+
+  /**
+   * Commits nothing. Retention goes by the oldest read's commit, and so moves on only with these.
+   */
+  public void tick() {
+    Readers.Pins session = readers().newSession();
+    try {
+      commits.commit(List.of(), 0, Commit.CLOCK, null, "", session, Completion.NONE);
+    } finally {
+      session.close();
+    }
+  }
+
+  /** The oracle's marks, which this process holds back no further than it must. */
+  public Oracle.Marks reportedMarks() {
+    oracle.catchUp();
+    return oracle.marks();
+  }
+
+  /** Durably, and this process knows of it when it returns. */
+  public void raise(Table table, Horizons horizons) {
+    horizons.forEachAbove(table.tablets().horizons(), table.id(), oracle::raise);
   }
 }

@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 final class FrontCommits implements Commits {
   private static final int TRIES_WITHOUT_LOCK = 3;
 
+  /** Within what the oracle lets a timestamp lie ahead of its clock. */
+  private static final long MAX_LEAD_MILLIS = 4_000;
+
   private final Front front;
   private final Deque<Judge> idleJudges = new ConcurrentLinkedDeque<>();
 
@@ -71,17 +74,24 @@ final class FrontCommits implements Commits {
     Readers.Pins session = request.session();
     // The oracle checks what was read, so the first try may rest on an old snapshot.
     boolean fresh = dependsOnTheTime(request);
+    long lead = 0;
     for (int losses = 0; ; fresh = true) {
       boolean lastResort = losses >= TRIES_WITHOUT_LOCK;
       if (lastResort) {
         lock(tableIds(request.writes()), request.tenant(), session);
       }
       try (Readers.Pin pin = fresh ? session.pinVersions() : session.pinKnown();
-          Trial trial = new Trial(pin.commit(), pin.millis())) {
+          Trial trial = new Trial(pin.commit(), pin.millis() + lead)) {
         Attempt attempt;
         try {
           attempt = new Attempt(
-              front, judge, request, trial, locking.containsKey(session.id()), lastResort);
+              front,
+              judge,
+              request,
+              trial,
+              locking.containsKey(session.id()),
+              lastResort,
+              lead > 0);
         } catch (BennuException e) {
           if (fresh || e.error() == SqlError.CONNECTION_LOST) {
             throw e;
@@ -93,6 +103,10 @@ final class FrontCommits implements Commits {
           return stamp.timestamp();
         }
         losses++;
+        if (lastResort && attempt.isDatedEarly()) {
+          // No lock keeps reads of the present time away, so it is dated when it will be done.
+          lead = Math.min(MAX_LEAD_MILLIS, 2 * Math.max(lead, front.millis() - pin.millis()));
+        }
       }
     }
   }

@@ -21,6 +21,7 @@ import io.bennu.cluster.read.RegionFragments;
 import io.bennu.cluster.read.RegionHorizons;
 import io.bennu.cluster.read.RegionRows;
 import io.bennu.cluster.read.WrittenKeys;
+import io.bennu.cluster.upkeep.Upkeep;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.cluster.wire.Service;
 import io.bennu.cluster.wire.Signer;
@@ -44,6 +45,7 @@ public class Node implements AutoCloseable {
   private final Map<Service, Handler> handlers = new EnumMap<>(Service.class);
 
   private final OracleService oracle;
+  private final Upkeep upkeep;
   private final Signer signer;
   private final Calls calls;
   private final Opening<Front> front;
@@ -60,6 +62,8 @@ public class Node implements AutoCloseable {
     Decisions decisions = new Decisions(() -> front.get().oracle());
     oracle = new OracleService(wallMillis, timing);
     handlers.put(Service.ORACLE, oracle);
+    upkeep = new Upkeep(front, decisions, oracle);
+    handlers.put(Service.UPKEEP, upkeep);
     RegionHorizons horizons = new RegionHorizons(front);
     RegionRows rows = new RegionRows(decisions, horizons);
     handlers.put(Service.READ, rows);
@@ -120,11 +124,15 @@ public class Node implements AutoCloseable {
   }
 
   /** What to pass a flush or a compaction through; null to leave its cells as they are. */
-  public @Nullable Rewrite rewrite(Region region, String family, boolean flush) {
+  public @Nullable Rewrite rewrite(Region region, String family, Rewrite.Scope scope) {
     if (region.table().equals(Oracle.TABLE)) {
       return oracle.rewrite(region, family);
     }
-    return null;
+    return upkeep.rewrite(region, family, scope);
+  }
+
+  public Upkeep upkeep() {
+    return upkeep;
   }
 
   public void closed(Region region) {

@@ -10,7 +10,9 @@ import io.bennu.engine.block.Version;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and edits stored cells in {@link CellFormat}. */
@@ -46,6 +48,10 @@ public final class Markers {
           new Cell(key, family, CellFormat.qualifier(), row.timestamp(cell), value.toArray()));
     }
     return cells;
+  }
+
+  public static Map<Long, Cell> byTransaction(List<Cell> row) {
+    return row.stream().collect(Collectors.toMap(Cell::timestamp, cell -> cell));
   }
 
   /** Or {@link CellFormat#TENTATIVE}. */

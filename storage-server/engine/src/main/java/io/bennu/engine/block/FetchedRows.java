@@ -145,9 +145,10 @@ public final class FetchedRows implements Block, Block.Versions {
     return values.vector();
   }
 
+  /** A first version that a stored state cannot stand for is a change too. */
   @Override
   public boolean isLive(int row) {
-    return !Change.isDelete(data, starts[row]);
+    return !Change.isDelete(data, starts[row]) && !new Version(data, starts[row]).hasNote();
   }
 
   @Override

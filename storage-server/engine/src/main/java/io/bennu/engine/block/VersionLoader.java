@@ -54,7 +54,7 @@ public final class VersionLoader {
     collect(Patch.changesOf(rows), row, visibility);
     collect(rows.changes(), row, visibility);
     if (backdated || !archives.isEmpty()) {
-      sortBetweenErases();
+      sortBetweenErases(versions);
     }
     return versions;
   }
@@ -81,7 +81,7 @@ public final class VersionLoader {
   }
 
   /** Stable, so that the versions of one commit stay in their order. */
-  private void sortBetweenErases() {
+  public static void sortBetweenErases(List<Version> versions) {
     for (int from = 0, to = 0; to <= versions.size(); to++) {
       if (to == versions.size() || versions.get(to).isErase()) {
         versions.subList(from, to).sort(OLDEST_FIRST);

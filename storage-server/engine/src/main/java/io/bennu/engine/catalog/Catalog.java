@@ -346,16 +346,26 @@ public final class Catalog implements CatalogState {
    */
   public synchronized void forgetRemains() {
     Collection<Table> remains = Remains.forgettable(byId, names::newest);
-    if (remains.isEmpty()) {
-      return;
+    if (!remains.isEmpty()) {
+      entries.write(toForget(remains), false);
+      remains.forEach(this::forget);
     }
-    List<Table> named =
-        remains.stream().filter(table -> table.definition().isNamed()).toList();
+  }
+
+  /** Likewise in a cluster, whose entries cannot be written under the monitor. Needs DDL's lock. */
+  public void forgetSharedRemains() {
+    Edits edits = reading(() -> toForget(Remains.forgettable(byId, names::newest)));
+    if (!edits.isEmpty()) {
+      entries.write(edits, false);
+    }
+  }
+
+  private Edits toForget(Collection<Table> remains) {
     Edits edits = new Edits();
     remains.forEach(table -> CatalogEntries.deleteTable(table, edits));
-    formerNames.add(named, edits);
-    entries.write(edits, false);
-    remains.forEach(this::forget);
+    formerNames.add(
+        remains.stream().filter(table -> table.definition().isNamed()).toList(), edits);
+    return edits;
   }
 
   /** The counters that a table has used, unless it can never use them again. */

@@ -211,6 +211,19 @@ final class Expiry {
     return horizon;
   }
 
+  /** What it has dropped so far. */
+  record Dropped(long horizon, long lastExpiry) {}
+
+  Dropped dropped() {
+    return new Dropped(horizon, lastExpiry);
+  }
+
+  /** Counts as dropped what had been at some point, and no more. */
+  void reset(Dropped dropped) {
+    horizon = dropped.horizon;
+    lastExpiry = dropped.lastExpiry;
+  }
+
   /** Whether it has dropped what a back-dated write could have kept from expiring. */
   boolean mayBeUndone() {
     return lastExpiry > 0
@@ -219,11 +232,15 @@ final class Expiry {
         && !definition.current().options().raw();
   }
 
+  boolean isUndoneBy(Version later) {
+    return later.timestamp() < lastExpiry;
+  }
+
   /** Whether a commit after the cut has made such a write. Needs the commit lock. */
   boolean isUndoneBy(ChangeList changes, long cut) {
     for (int index = changes.firstAfter(cut); index < changes.count(); index++) {
       Version change = new Version(changes.data(), changes.start(index));
-      if (change.commit() > cut && change.timestamp() < lastExpiry) {
+      if (change.commit() > cut && isUndoneBy(change)) {
         return true;
       }
     }

@@ -15,12 +15,11 @@ import io.bennu.engine.block.Visibility;
 import io.bennu.engine.commit.CommitClock;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers all the versions of one row after another, and applies the table's retention to them. */
-final class RowHistory {
+final class RowHistory implements RowRetention.Forecast {
   /** A row's history goes to archives once it takes this fraction of a group. */
   private static final int ARCHIVE_FRACTION = 16;
 
@@ -35,7 +34,7 @@ final class RowHistory {
   private final VersionLoader loader;
   private final RowVersions view = new RowVersions(id -> null);
   private final Succession succession;
-  private final int[] keptCells;
+  private final RowRetention retention;
   private final long lastRetentionChange;
   private final long settledCommit;
 
@@ -65,7 +64,7 @@ final class RowHistory {
     this.shedding = group.shedding();
     this.loader = new VersionLoader(expiry::column);
     this.succession = new Succession(expiry);
-    this.keptCells = new int[expiry.columnIdLimit()];
+    this.retention = new RowRetention(expiry, succession, this);
     this.lastRetentionChange = Surplus.lastRetentionChange(expiry.definition()).commit();
     this.settledCommit = expiry.lastExpiredCommit();
     this.mayArchive = !(expiry.definition().isStorage() && expiry.lifetimes().areSet());
@@ -85,7 +84,7 @@ final class RowHistory {
       boolean noted = view.over(versions, expiry.lifetimes()).noteLives(settledCommit);
       hasLapsed = view.hasLapsed();
       dropEnded();
-      dropLoneDeletes();
+
       if (noted) {
         archiveIfLong();
       }
@@ -96,7 +95,7 @@ final class RowHistory {
     }
     shedding.addRow(stateDue);
     for (Archive archive : archives) {
-      long due = dueOf(new End(0, archive.replacedBy(), false), MARKER);
+      long due = retention.dueOf(new End(0, archive.replacedBy(), false), MARKER);
       // A read from before it was made may still count its versions among the newest.
       shedding.addBytes(Math.max(due, CommitClock.millisOf(archive.madeAt())), sizes.groupBytes());
     }
@@ -141,87 +140,33 @@ final class RowHistory {
   }
 
   private void dropEnded() {
-    succession.start(view, expiry.oldestReadCommit());
     List<Version> kept = new ArrayList<>(versions.size());
-    for (int index = versions.size() - 1; index >= 0; index--) {
-      Version version = succession.enter(index);
-      Version rest = version.isDelete()
-          ? (dropsDelete(version, succession.passDelete()) ? null : version)
-          : withoutEndedCells(version);
+    for (Version rest : retention.rests(view, archives.isEmpty())) {
       if (rest != null) {
         kept.add(rest);
       }
     }
-    Collections.reverse(kept);
     versions = kept;
   }
 
-  private boolean dropsDelete(Version delete, @Nullable End end) {
-    if (end != null && !expiry.isOver(MARKER, end)) {
-      shedding.addBytes(dueOf(end, MARKER), delete.byteSize());
-      return false;
-    }
-    return end != null
-        && (end.timestamp() == delete.timestamp() || expiry.refusesBefore(end.timestamp()));
+  @Override
+  public void historyGoes(long due, long bytes) {
+    shedding.addBytes(due, bytes);
   }
 
-  /** What is left of an upsert: null if neither a cell nor its marker is. */
-  private @Nullable Version withoutEndedCells(Version upsert) {
-    int cellCount = upsert.cellCount();
-    int keptCount = 0;
-    for (int cell = 0; cell < cellCount; cell++) {
-      int id = upsert.columnId(cell);
-      if (expiry.column(id) == null) {
-        continue;
-      }
-      if (!drops(upsert, id, succession.passCell(id))) {
-        keptCells[keptCount++] = cell;
-      } else if (succession.decidesStoredState()) {
-        lostColumns.set(id);
-      }
-    }
-    End ofMarker = succession.passCell(MARKER);
-    if (keptCount == 0 && drops(upsert, MARKER, ofMarker)) {
-      return null;
-    }
-    return keptCount == cellCount ? upsert : upsert.withCells(keptCells, keptCount);
+  @Override
+  public void stateGoes(long due) {
+    stateDue = Math.min(stateDue, due);
   }
 
-  /** Whether a cell that has this end, if any, goes now. If it goes later, that is noted. */
-  private boolean drops(Version version, int columnId, @Nullable End end) {
-    if (end == null) {
-      return false;
-    } else if (expiry.drops(columnId, version.timestamp(), end)) {
-      return true;
-    }
-    long due = dueOf(end, columnId);
-    if (succession.decidesStoredState()) {
-      stateDue = Math.min(stateDue, due);
-    } else {
-      shedding.addBytes(due, version.byteSize() / Math.max(1, version.cellCount()));
-    }
-    return false;
+  @Override
+  public void rowGoes(long due) {
+    stateDue = due;
   }
 
-  private long dueOf(End end, int columnId) {
-    return end.due(expiry.retention(columnId).historyMillis());
-  }
-
-  private void dropLoneDeletes() {
-    while (archives.isEmpty() && !versions.isEmpty() && versions.get(0).isDelete()) {
-      Version delete = versions.get(0);
-      End end = new End(delete.timestamp(), delete.commit(), false);
-      if (!expiry.isOver(MARKER, end)) {
-        stateDue = Math.min(stateDue, dueOf(end, MARKER));
-        return;
-      } else if (!expiry.hasRefusedBefore(delete.timestamp())) {
-        // Until then, a write may be dated before it.
-        expiry.deferDelete();
-        stateDue = expiry.refusesBefore(delete.timestamp()) ? dueOf(end, MARKER) : stateDue;
-        return;
-      }
-      versions.remove(0);
-    }
+  @Override
+  public void stateLost(int columnId) {
+    lostColumns.set(columnId);
   }
 
   private void archiveIfLong() {

@@ -1,6 +1,9 @@
 package io.bennu.engine.compaction;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.error.BennuException;
+import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.tablet.Delta;
@@ -88,20 +91,27 @@ final class Sweeper {
   }
 
   private boolean purge(Table table, long oldestRead) {
+    boolean due = table.definition().drop() != null
+        && claimPurge(
+            engine.catalog(), table, oldestRead, engine.timeline().clock().nowMillis());
+    if (due) {
+      countFreed(
+          table, () -> swap.purge(table, requireNonNull(table.definition().drop())));
+    }
+    return due;
+  }
+
+  /** Whether the table was dropped, and its rows may go now. */
+  static boolean claimPurge(Catalog catalog, Table table, long oldestRead, long now) {
     Definition.Drop drop = table.definition().drop();
     if (drop == null || drop.purged()) {
       return false;
     }
-    long now = engine.timeline().clock().nowMillis();
     Definition.Owner owner = table.definition().owner();
-    Table leader = owner == null ? table : engine.catalog().get(owner.tableId());
-    boolean due = new Expiry(leader, oldestRead, now, true).isPast(drop.commit())
+    Table leader = owner == null ? table : catalog.get(owner.tableId());
+    return new Expiry(leader, oldestRead, now, true).isPast(drop.commit())
         && (owner == null || leader.isPurged())
         && table.claimPurge(drop);
-    if (due) {
-      countFreed(table, () -> swap.purge(table, drop));
-    }
-    return due;
   }
 
   private boolean sweep(Table table, long oldestRead, long newest, boolean quiet) {

@@ -1,17 +1,17 @@
 package io.bennu.engine.shared;
 
 import io.bennu.api.error.SqlError;
-import io.bennu.api.io.Bytes;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.disk.KeyValueStore;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.LongStream;
 
 /**
  * What compactions have taken from a table in a cluster. Each part is an entry of the catalog, of 8
- * bytes, which is raised before the compaction takes effect.
+ * big-endian bytes, which is raised before the compaction takes effect.
  *
  * @param timestamp as {@link io.bennu.engine.tablet.Tablets#horizon}
  * @param commit an older snapshot may miss versions. Only a process that was given up for dead has
@@ -31,7 +31,7 @@ public record Horizons(long timestamp, long commit, long position) {
 
   private static long read(KeyValueStore entries, byte[] key, long otherwise) {
     byte[] value = entries.get(key);
-    return value == null ? otherwise : Bytes.getLong(value, 0);
+    return value == null ? otherwise : ByteBuffer.wrap(value).getLong();
   }
 
   /** In the order of the parts. */

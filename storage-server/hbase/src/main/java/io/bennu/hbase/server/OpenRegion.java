@@ -36,7 +36,7 @@ final class OpenRegion {
     server = Server.of(environment);
     region = new HBaseRegion(stored, server.logForcing());
     admission = new Admission(stored);
-    rewrites = new Rewrites(stored, (family, flush) -> node().rewrite(region, family, flush));
+    rewrites = new Rewrites(stored, (family, scope) -> node().rewrite(region, family, scope));
     var all = stored.getCoprocessorHost().findCoprocessors(RegionCoprocessor.class);
     lastObserver = all.get(all.size() - 1).equals(environment.getInstance());
   }

@@ -165,7 +165,9 @@ public final class RegionHooks implements RegionCoprocessor, RegionObserver {
       CompactionLifeCycleTracker tracker,
       CompactionRequest request) {
     OpenRegion region = open;
-    return region == null ? cells : region.rewrites().compaction(store, cells);
+    return region == null
+        ? cells
+        : region.rewrites().compaction(store, cells, request.isAllFiles());
   }
 
   private static void warn(

@@ -37,7 +37,7 @@ final class Rewrites {
 
   interface Source {
     @Nullable
-    Rewrite rewrite(String family, boolean flush);
+    Rewrite rewrite(String family, Rewrite.Scope scope);
   }
 
   private final HRegion region;
@@ -67,12 +67,16 @@ final class Rewrites {
     return failedFlushes.remove(family)
         ? cells
         : new RewrittenCells(
-            cells, family, () -> source.rewrite(family, true), () -> failedFlushes.add(family));
+            cells,
+            family,
+            () -> source.rewrite(family, Rewrite.Scope.FLUSH),
+            () -> failedFlushes.add(family));
   }
 
-  InternalScanner compaction(Store store, InternalScanner cells) {
+  InternalScanner compaction(Store store, InternalScanner cells, boolean allFiles) {
+    Rewrite.Scope scope = allFiles ? Rewrite.Scope.ALL_FILES : Rewrite.Scope.SOME_FILES;
     String family = store.getColumnFamilyName();
-    return new RewrittenCells(cells, family, () -> source.rewrite(family, false), () -> {});
+    return new RewrittenCells(cells, family, () -> source.rewrite(family, scope), () -> {});
   }
 
   /** Starts to compact all of a family unless that id has, and says whether it soon ends. */

@@ -154,6 +154,10 @@ final class RewrittenCells implements InternalScanner {
 
   @Override
   public void close() throws IOException {
-    cells.close();
+    try (cells) {
+      if (rewrite != null) {
+        rewrite.close();
+      }
+    }
   }
 }
