@@ -343,9 +343,12 @@
         <excludedGroups/>
       </properties>
     </profile>
-    <!-- Builds target/bennu-hbase.jar. Nothing outside this profile knows Hadoop. -->
+    <!-- Builds target/bennu-hbase.jar, and runs the tests of that tag on a local HBase. Nothing outside this profile knows Hadoop. -->
     <profile>
       <id>hbase</id>
+      <properties>
+        <groups>hbase</groups>
+      </properties>
       <modules>
         <module>storage-server/hbase</module>
       </modules>

@@ -102,7 +102,34 @@
       <properties>
         <uncompiled>nothing</uncompiled>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <bennu.kinds>CLUSTER</bennu.kinds>
+                <bennu.cluster>io.bennu.conformance.hbase.HBaseDatabase</bennu.cluster>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
       <dependencies>
+        <!-- Only so that the jars are built first. -->
+        <dependency>
+          <groupId>io.bennu</groupId>
+          <artifactId>bennu-jdbc</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
         <dependency>
           <groupId>io.bennu</groupId>
           <artifactId>bennu-hbase</artifactId>

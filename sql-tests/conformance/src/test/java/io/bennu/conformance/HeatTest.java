@@ -19,12 +19,14 @@ import java.util.SplittableRandom;
 import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** SYSTEM.HEAT and SYSTEM.HOT_SPOTS. Each margin is many times the error of a sample. */
+@Tag("hbase")
 class HeatTest {
   private static final int ROWS = 6_400;
   private static final String UPSERT = "UPSERT INTO t (k, v) VALUES (?, 1)";

@@ -20,12 +20,14 @@ import java.sql.SQLException;
 import java.sql.SQLInvalidAuthorizationSpecException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Who gets in, and for how long. */
+@Tag("hbase")
 class LoginTest {
   private static final String EVERY_KIND = "io.bennu.conformance.TestDatabase#ofEveryKind";
   private static final String ROOT = "CREATE USER root PASSWORD 'root-secret' ADMIN";

@@ -7,8 +7,10 @@ import io.bennu.rpc.StoreContract;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ServiceLoader;
+import org.junit.jupiter.api.Tag;
 
 /** On the simulated cluster, or on the one that {@code -Dbennu.cluster} names. */
+@Tag("hbase")
 class ClusterStoreTest extends StoreContract {
   @Override
   protected Sessions create(Path emptyFolder) {

@@ -3,20 +3,26 @@ package io.bennu.conformance.hbase;
 import io.bennu.cluster.base.Regions;
 import io.bennu.conformance.TestDatabase;
 import io.bennu.hbase.client.HBaseProvider;
-import java.util.Objects;
+import java.io.IOException;
 import java.util.UUID;
 
-/** A new namespace in a running HBase, by default the one at {@code -Dbennu.hbase.url}. */
+/**
+ * A new namespace in a running HBase: by default the one at {@code -Dbennu.hbase.url}, or else one
+ * that the tests start.
+ */
 public final class HBaseDatabase implements TestDatabase.Cluster {
   private static final String PREFIX = "jdbc:bennu:";
 
   private final String namespace = "test_" + UUID.randomUUID().toString().substring(0, 8);
   private final String address;
 
-  public HBaseDatabase() {
-    this(Objects.requireNonNull(
-        System.getProperty("bennu.hbase.url"),
-        "Give -Dbennu.hbase.url the URL that sql-tests/local-hbase start prints."));
+  public HBaseDatabase() throws IOException, InterruptedException {
+    this(clusterUrl());
+  }
+
+  private static String clusterUrl() throws IOException, InterruptedException {
+    String given = System.getProperty("bennu.hbase.url");
+    return given != null ? given : ProbedCluster.shared().processes().url();
   }
 
   public HBaseDatabase(String clusterUrl) {

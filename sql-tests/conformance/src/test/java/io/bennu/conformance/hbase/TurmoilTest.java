@@ -36,10 +36,12 @@ import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Two real region servers are killed in turn. {@code -Dturmoil.rounds} says how often. */
+@Tag("hbase")
 class TurmoilTest {
   private static final int ROUNDS = Integer.getInteger("turmoil.rounds", 2);
   private static final String NAMESPACE = "bennu";

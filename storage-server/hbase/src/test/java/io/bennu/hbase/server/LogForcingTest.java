@@ -10,8 +10,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.client.Durability;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("hbase")
 class LogForcingTest {
   private final LogForcing log = new LogForcing();
   private final AtomicInteger unforced = new AtomicInteger();
