@@ -1,5 +1,6 @@
 package io.bennu.bench;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.joining;
 
 import io.bennu.bench.client.Order;
@@ -51,8 +52,16 @@ final class Lineup {
       names = "--contestants",
       paramLabel = "NAME",
       split = ",",
-      description = "The built-in contestants to run.")
-  private List<String> names = BUILT_IN;
+      showDefaultValue = Visibility.NEVER,
+      description = "The built-in contestants to run: all, or with --hbase none.")
+  private @Nullable List<String> names;
+
+  @Option(
+      names = "--hbase",
+      paramLabel = "URL",
+      showDefaultValue = Visibility.NEVER,
+      description = "Adds Bennu on a running HBase. Each --peer then runs the same operations.")
+  private @Nullable String hbaseUrl;
 
   @Option(
       names = "--bennu-jvm",
@@ -84,7 +93,8 @@ final class Lineup {
 
   List<Contestant> contestants(CommandLine command) {
     List<Contestant> contestants = new ArrayList<>();
-    Set<String> chosen = new LinkedHashSet<>(names);
+    Set<String> chosen =
+        new LinkedHashSet<>(names != null ? names : hbaseUrl == null ? BUILT_IN : List.of());
     chosen.forEach(name -> contestants.add(builtIn(name, command)));
     for (Map<String, String> settings : List.of(peerClasspaths, peerFlags)) {
       if (!peerUrls.keySet().containsAll(settings.keySet())) {
@@ -92,9 +102,12 @@ final class Lineup {
       }
     }
     for (String name : peerUrls.keySet()) {
-      if (BUILT_IN.contains(name)) {
+      if (BUILT_IN.contains(name) || name.equals(Names.HBASE)) {
         throw new ParameterException(command, "The name " + name + " is taken; choose another");
       }
+    }
+    if (hbaseUrl != null) {
+      contestants.add(onHBase(hbaseUrl, command));
     }
     peerUrls.forEach((name, url) -> contestants.add(peer(name, url)));
     return contestants;
@@ -128,6 +141,19 @@ final class Lineup {
     };
   }
 
+  /** The jar for HBase lies beside the driver's, unless the classpath has its classes. */
+  private Contestant onHBase(String url, CommandLine command) {
+    if (!url.startsWith("jdbc:bennu:hbase:")) {
+      throw new ParameterException(command, "Give --hbase a URL like jdbc:bennu:hbase:HOST:PORT");
+    }
+    String classpath = Jvm.ownClasspath()
+        + Jvm.jar(BennuServer.JAR)
+            .map(driver -> File.pathSeparator + driver.resolveSibling("bennu-hbase.jar"))
+            .orElse("");
+    return new Entry(Names.HBASE, new Jvm(classpath, flags(bennuFlags)), NO_JAR)
+        .with(Order.Access.GIVEN, Subset.CLUSTER, (space, job) -> Contestant.Urls.of(url));
+  }
+
   private static Contestant.Site avatica(Jvm jvm, String url) {
     return (space, job) -> {
       List<String> addresses = BennuServer.startWithAvatica(space, jvm);
@@ -153,7 +179,7 @@ final class Lineup {
             + own;
     Jvm jvm = new Jvm(classpath, flags(peerFlags.getOrDefault(name, "")));
     return new Entry(name, jvm, NO_JAR)
-        .with(Order.Access.GIVEN, Subset.PEER, (space, job) -> Contestant.Urls.of(url));
+        .with(Order.Access.GIVEN, hbaseUrl == null ? Subset.PEER : Subset.CLUSTER, (space, job) -> Contestant.Urls.of(url));
   }
 
   /** The parts of a contestant. {@code jar} starts the name of a jar that has its whole driver. */

@@ -1,5 +1,6 @@
 package io.bennu.bench;
 
+import io.bennu.bench.report.ClusterGoal;
 import java.util.regex.Pattern;
 
 /** The operations that a contestant runs, unless the command names some. */
@@ -14,6 +15,7 @@ enum Subset {
           + "|scan, (filter$|group by|100,000|top|LIKE|join))"),
   AVATICA("^(load, executeBatch|single upsert|get, prepared once|range of|scan, (filter$|100,000)"
       + "|fetch (a|every)|YCSB [AC], Zipfian, [18] |new statement, get|connect)"),
+  CLUSTER(ClusterGoal.allTitles()),
   /** The stock server keeps its H2 in memory, so its writes would not be as durable. */
   STOCK_AVATICA("^(fetch every|YCSB C, Zipfian, [18] )"),
   SCRIPTS("^(single upsert|get, prepared once|range of|scan, (filter$|100,000)|fetch a)");

@@ -3,6 +3,7 @@ package io.bennu.bench.report;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.bennu.bench.client.Kind;
+import io.bennu.bench.client.Operation;
 import io.bennu.bench.results.Figure;
 import io.bennu.bench.results.Run;
 import io.bennu.bench.results.Status;
@@ -43,6 +44,9 @@ final class Goals {
         goals.each(rival, rival.scanGoal(), "scan", kind -> kind == Kind.SCAN);
       }
     }
+    for (ClusterGoal goal : ClusterGoal.values()) {
+      goals.each(Rival.ON_HBASE, goal::covers, goal.text);
+    }
     goals.mean(Rival.DUCKDB, Kind.SCAN::equals, 2, "2× in the mean of the scans");
     goals.mean(Rival.DUCKDB, Kind.TPCH::equals, 0.5, "within 2× in the mean of TPC-H");
     goals.mean(Rival.PHOENIX, Kind.SPACE::equals, 4, "a quarter of the disk space");
@@ -56,10 +60,11 @@ final class Goals {
 
   private void each(Rival rival, double needed, String what, Predicate<Kind> kinds) {
     String goal = "%s× on every %s".formatted(Math.round(needed), what);
-    judge(
-        rival,
-        kinds,
-        goal,
+    each(rival, operation -> kinds.test(operation.kind()), goal);
+  }
+
+  private void each(Rival rival, Predicate<Operation> operations, String goal) {
+    judge(rival, operations, goal,
         race -> rival.verdict(run, race),
         races -> races.stream()
             .map(race -> rival.verdict(run, race))
@@ -68,26 +73,19 @@ final class Goals {
   }
 
   private void mean(Rival rival, Predicate<Kind> kinds, double needed, String goal) {
-    judge(
-        rival,
-        kinds,
-        goal,
-        race -> Verdict.of(race.ratio() >= needed),
+    judge(rival, operation -> kinds.test(operation.kind()), goal, race -> Verdict.of(race.ratio() >= needed),
         races -> Verdict.of(Race.geometricMean(races) >= needed));
   }
 
   /** An operation that Bennu could not finish has no ratio, and misses the goal. */
   private void judge(
-      Rival rival,
-      Predicate<Kind> kinds,
-      String goal,
-      Function<Race, Verdict> ofOne,
+      Rival rival, Predicate<Operation> operations, String goal, Function<Race, Verdict> ofOne,
       Function<List<Race>, Verdict> ofAll) {
-    List<Race> races = races(rival, kinds);
+    List<Race> races = races(rival, operations);
     if (races.isEmpty()) {
       return;
     }
-    List<String> unfinished = unfinished(rival, kinds);
+    List<String> unfinished = unfinished(rival, operations);
     List<Verdict> verdicts =
         new ArrayList<>(Collections.nCopies(unfinished.size(), Verdict.MISSED));
     races.forEach(race -> verdicts.add(ofOne.apply(race)));
@@ -122,19 +120,19 @@ final class Goals {
     return bounded.status() == Status.MEASURED && bounded.value() <= bounded.bound();
   }
 
-  private List<String> unfinished(Rival rival, Predicate<Kind> kinds) {
-    String bennu = Names.opponent(rival.peers().get(0));
+  private List<String> unfinished(Rival rival, Predicate<Operation> operations) {
+    String bennu = Names.opponent(run, rival.peers().get(0));
     return Workload.OPERATIONS.stream()
-        .filter(operation -> kinds.test(operation.kind()))
-        .flatMap(operation -> run.find(operation.title(), bennu).stream())
+        .filter(operations)
+.flatMap(operation -> run.find(operation.title(), bennu).stream())
         .filter(figure -> figure.status() == Status.FAILED || figure.status() == Status.UNABLE)
         .map(Figure::operation)
         .toList();
   }
 
-  private List<Race> races(Rival rival, Predicate<Kind> kinds) {
+  private List<Race> races(Rival rival, Predicate<Operation> operations) {
     return rival.races(run).stream()
-        .filter(race -> kinds.test(race.operation().kind()))
+        .filter(race -> operations.test(race.operation()))
         .toList();
   }
 

@@ -1,5 +1,6 @@
 package io.bennu.bench.report;
 
+import io.bennu.bench.results.Run;
 import java.util.List;
 
 /** The contestants and figures that the report must recognise. */
@@ -9,6 +10,7 @@ public final class Names {
   public static final String SECURE = "bennu-secure";
   public static final String THIN = "bennu-thin";
   public static final String AVATICA = "bennu-avatica";
+  public static final String HBASE = "bennu-hbase";
   public static final String SCRIPTS = "bennu-cli";
   public static final String H2 = "h2";
   public static final String SQLITE = "sqlite";
@@ -27,12 +29,18 @@ public final class Names {
   private Names() {}
 
   static boolean isBennu(String contestant) {
-    return List.of(EMBEDDED, SERVER, SECURE, THIN, AVATICA, SCRIPTS).contains(contestant);
+    return List.of(EMBEDDED, SERVER, SECURE, THIN, AVATICA, HBASE, SCRIPTS).contains(contestant);
+  }
+
+  /** If so, Phoenix races Bennu on HBase, and not its server. */
+  static boolean isOnHBase(Run run) {
+    return run.figures().stream().anyMatch(figure -> figure.contestant().equals(HBASE));
   }
 
   /** The form of Bennu that a peer races. */
-  static String opponent(String peer) {
+  static String opponent(Run run, String peer) {
     return switch (peer) {
+      case PHOENIX -> isOnHBase(run) ? HBASE : SERVER;
       case H2, SQLITE, DUCKDB -> EMBEDDED;
       case STOCK_AVATICA -> AVATICA;
       case SERVER -> SECURE;

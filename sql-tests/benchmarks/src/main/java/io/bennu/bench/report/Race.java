@@ -12,7 +12,7 @@ record Race(Operation operation, Figure ours, Figure theirs) {
   private static final double NEAR_THE_FLOOR = 1.3;
 
   static Optional<Race> of(Run run, Operation operation, String peer) {
-    return run.find(operation.title(), Names.opponent(peer))
+    return run.find(operation.title(), Names.opponent(run, peer))
         .filter(Figure::hasValue)
         .flatMap(ours -> run.find(operation.title(), peer)
             .filter(theirs -> theirs.hasValue() && theirs.value() > 0)

@@ -19,6 +19,9 @@ record Rival(String title, List<String> peers, double goal, double scanGoal) {
   static final Rival DUCKDB = new Rival("Embedded against DuckDB", List.of(Names.DUCKDB), 0, 0);
   static final Rival PLAIN =
       new Rival("TLS and grants against neither", List.of(Names.SERVER), 0, 0);
+  /** Its goals are each a {@link ClusterGoal}. */
+  static final Rival ON_HBASE = new Rival("On HBase against Phoenix", List.of(Names.PHOENIX), 0, 0);
+
   static final List<Rival> ALL = List.of(
       PHOENIX,
       new Rival("Server against PostgreSQL", List.of(Names.POSTGRES), 2, 10),
@@ -34,12 +37,18 @@ record Rival(String title, List<String> peers, double goal, double scanGoal) {
   }
 
   Optional<Race> race(Run run, Operation operation) {
+    if (equals(Names.isOnHBase(run) ? PHOENIX : ON_HBASE)) {
+      return Optional.empty();
+    }
     return peers.stream()
         .flatMap(peer -> Race.of(run, operation, peer).stream())
         .min(Comparator.comparingDouble(Race::ratio));
   }
 
   Verdict verdict(Run run, Race race) {
+    if (race.ours().contestant().equals(Names.HBASE)) {
+      return ClusterGoal.verdict(race);
+    }
     Kind kind = race.operation().kind();
     double needed = kind == Kind.SCAN ? scanGoal : goal;
     if (kind == Kind.SPACE || kind == Kind.OWN || race.ratio() >= needed) {

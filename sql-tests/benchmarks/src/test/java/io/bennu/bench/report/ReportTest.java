@@ -25,6 +25,25 @@ class ReportTest {
   Path dir;
 
   @Test
+  void onHBaseEachKindOfOperationHasItsOwnGoal() {
+    String report = report(
+        time(GET, Names.HBASE, 100),
+        time(GET, Names.PHOENIX, 90),
+        time(UPSERT, Names.HBASE, 100),
+        time(UPSERT, Names.PHOENIX, 60),
+        time("scan, top 10", Names.HBASE, 10),
+        time("scan, top 10", Names.PHOENIX, 30));
+
+    assertThat(report)
+        .contains(
+            "On HBase against Phoenix: gets no slower | **Missed** | 0 | 0 | 1 |",
+            "single upserts at most twice as slow | Met | 1 | 0 | 0 |",
+            "3× on every scan | Met | 1 | 0 | 0 |",
+            "| single upsert | 100 ns | 60 ns (0.6×) |")
+        .doesNotContain("Server against", "every range");
+  }
+
+  @Test
   void goalsAreMetByRatioOrByTheFloorOrMissed() {
     String report = report(
         time(Names.SYNC, Names.MACHINE, 100),
