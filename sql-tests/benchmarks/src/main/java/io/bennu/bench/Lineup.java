@@ -1,6 +1,5 @@
 package io.bennu.bench;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.joining;
 
 import io.bennu.bench.client.Order;
@@ -17,6 +16,7 @@ import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.sampling.distribution.RejectionInversionZipfSampler;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Option;
@@ -179,7 +179,10 @@ final class Lineup {
             + own;
     Jvm jvm = new Jvm(classpath, flags(peerFlags.getOrDefault(name, "")));
     return new Entry(name, jvm, NO_JAR)
-        .with(Order.Access.GIVEN, hbaseUrl == null ? Subset.PEER : Subset.CLUSTER, (space, job) -> Contestant.Urls.of(url));
+        .with(
+            Order.Access.GIVEN,
+            hbaseUrl == null ? Subset.PEER : Subset.CLUSTER,
+            (space, job) -> Contestant.Urls.of(url));
   }
 
   /** The parts of a contestant. {@code jar} starts the name of a jar that has its whole driver. */

@@ -1,13 +1,14 @@
 package io.bennu.bench.report;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
 import io.bennu.bench.client.Operation;
+import java.util.Arrays;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** What Bennu on HBase must do against Phoenix on the same. */
 public enum ClusterGoal {
-  SCANS("3× on every scan", 3, "scan (just|after|at)|scan, (filter$|group by|100,000|top|LIKE|join)"),
+  SCANS(
+      "3× on every scan", 3, "scan (just|after|at)|scan, (filter$|group by|100,000|top|LIKE|join)"),
   RANGES("2× on every range", 2, "range of|latest|skip scan|fetch a|index range"),
   LOADS("2× on batched loads", 2, "load, executeBatch"),
   INDEXED("2× on upserts with an index", 2, "indexed upsert"),
@@ -28,7 +29,9 @@ public enum ClusterGoal {
 
   /** Finds the title of each operation that some goal is about. */
   public static String allTitles() {
-    return Arrays.stream(values()).map(goal -> goal.titles).collect(Collectors.joining("|", "^(", ")"));
+    return Arrays.stream(values())
+        .map(goal -> goal.titles)
+        .collect(Collectors.joining("|", "^(", ")"));
   }
 
   boolean covers(Operation operation) {

@@ -64,7 +64,10 @@ final class Goals {
   }
 
   private void each(Rival rival, Predicate<Operation> operations, String goal) {
-    judge(rival, operations, goal,
+    judge(
+        rival,
+        operations,
+        goal,
         race -> rival.verdict(run, race),
         races -> races.stream()
             .map(race -> rival.verdict(run, race))
@@ -73,13 +76,20 @@ final class Goals {
   }
 
   private void mean(Rival rival, Predicate<Kind> kinds, double needed, String goal) {
-    judge(rival, operation -> kinds.test(operation.kind()), goal, race -> Verdict.of(race.ratio() >= needed),
+    judge(
+        rival,
+        operation -> kinds.test(operation.kind()),
+        goal,
+        race -> Verdict.of(race.ratio() >= needed),
         races -> Verdict.of(Race.geometricMean(races) >= needed));
   }
 
   /** An operation that Bennu could not finish has no ratio, and misses the goal. */
   private void judge(
-      Rival rival, Predicate<Operation> operations, String goal, Function<Race, Verdict> ofOne,
+      Rival rival,
+      Predicate<Operation> operations,
+      String goal,
+      Function<Race, Verdict> ofOne,
       Function<List<Race>, Verdict> ofAll) {
     List<Race> races = races(rival, operations);
     if (races.isEmpty()) {
@@ -124,7 +134,7 @@ final class Goals {
     String bennu = Names.opponent(run, rival.peers().get(0));
     return Workload.OPERATIONS.stream()
         .filter(operations)
-.flatMap(operation -> run.find(operation.title(), bennu).stream())
+        .flatMap(operation -> run.find(operation.title(), bennu).stream())
         .filter(figure -> figure.status() == Status.FAILED || figure.status() == Status.UNABLE)
         .map(Figure::operation)
         .toList();

@@ -81,6 +81,10 @@ final class HeldCells {
     return rowCount;
   }
 
+  int cellCount() {
+    return cellCount;
+  }
+
   int byteSize() {
     return bytes.size();
   }

@@ -6,12 +6,9 @@ import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.cluster.base.Region;
 import io.bennu.cluster.base.RowReader;
-import io.bennu.cluster.oracle.Oracle;
 import io.bennu.cluster.row.State;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One request's read of one region, a block of rows at a time. One thread. */
@@ -72,13 +69,14 @@ final class RegionRead implements AutoCloseable {
     cells.clear();
     walk.take(maxRows, cells);
     bytesRead += cells.byteSize();
-    Map<Long, Long> decided = decide(cells);
-    decoder.learn(decided, Set.of());
+    Map<Long, Long> decided =
+        cells.tentative().isEmpty() ? Map.of() : decisions.of(cells.tentative());
+    decoder.learn(decided, false);
     int written = 0;
     for (int row = 0; row < cells.rowCount(); row++) {
-      if (decoder.decode(cells, row, depth, null) != RowDecoder.Outcome.WHOLE) {
+      if (!decoder.decode(cells, row, depth, null)) {
         boolean found = readAgain(cells.key(row));
-        decoder.learn(decided, Set.of());
+        decoder.learn(decided, false);
         if (!found) {
           continue;
         }
@@ -93,10 +91,6 @@ final class RegionRead implements AutoCloseable {
     return written;
   }
 
-  private Map<Long, Long> decide(HeldCells held) {
-    return held.tentative().isEmpty() ? Map.of() : decisions.of(held.tentative());
-  }
-
   /** Has the decoder find a row's versions, however far back. False if it has no cells now. */
   private boolean readAgain(Key key) {
     State state = request.state();
@@ -105,45 +99,40 @@ final class RegionRead implements AutoCloseable {
         : null;
     DeepRows.Digest digest =
         row == null ? null : deepRows.upTo(row, request.since().lastCommit());
-    HeldCells held = new HeldCells();
-    Set<Long> forgotten = new HashSet<>();
     for (int versions = deeper(depth); ; ) {
-      held.clear();
       long first = digest == null ? request.since().firstTransaction() : digest.transaction();
-      try (RowReader reader = scan(KeyRange.only(key), false, first, versions)) {
-        if (!reader.next()) {
-          if (digest == null) {
-            return false;
-          }
-        } else {
-          held.add(reader);
-        }
-      }
-      Map<Long, Long> decided = decide(held);
-      decoder.learn(decided, forgotten);
-      RowDecoder.Outcome outcome = held.rowCount() == 0
-          ? RowDecoder.Outcome.TOO_DEEP
-          : decoder.decode(held, 0, versions, digest);
-      if (outcome == RowDecoder.Outcome.OUTDATED) {
-        // If such a transaction's cell is still tentative at the next reading, it failed.
-        decided.forEach((transaction, decision) -> {
-          if (decision == Oracle.FORGOTTEN) {
-            forgotten.add(transaction);
-          }
-        });
-      } else if (outcome == RowDecoder.Outcome.WHOLE) {
-        DeepRows.Digest next = decoder.digest(DEPTH);
+      HeldCells held = hold(key, first, versions);
+      if (held.rowCount() == 0 && digest == null) {
+        return false;
+      } else if (held.rowCount() > 0 && decoder.decode(held, 0, versions, digest)) {
+        DeepRows.Digest next = row == null ? null : decoder.digest(DEPTH);
         if (row != null && next != null) {
           deepRows.add(row, next);
         }
         return true;
-      } else if (row != null && digest != null && held.firstCell(held.rowCount()) < versions) {
+      } else if (row != null && digest != null && held.cellCount() < versions) {
         deepRows.forget(row);
         digest = null;
       } else {
         versions = deeper(versions);
       }
     }
+  }
+
+  /** Reads one row, and tells the decoder what became of its transactions. */
+  private HeldCells hold(Key key, long firstTransaction, int versions) {
+    HeldCells held = new HeldCells();
+    Map<Long, Long> decided = decisions.after(() -> {
+      held.clear();
+      try (RowReader reader = scan(KeyRange.only(key), false, firstTransaction, versions)) {
+        if (reader.next()) {
+          held.add(reader);
+        }
+      }
+      return held.tentative();
+    });
+    decoder.learn(decided, true);
+    return held;
   }
 
   private static int deeper(int versions) {

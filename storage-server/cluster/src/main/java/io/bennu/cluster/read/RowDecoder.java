@@ -14,20 +14,10 @@ import io.bennu.engine.block.Change;
 import io.bennu.engine.block.Version;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the versions that a request needs of one held row after another. One thread. */
 final class RowDecoder implements CellDecoder.Others {
-  /** Whether a row's versions were found. */
-  enum Outcome {
-    WHOLE,
-    /** It has older cells than those held, and they may matter. */
-    TOO_DEEP,
-    /** A tentative cell may have been settled since it was read. */
-    OUTDATED
-  }
-
   private static final ByteReader MISSING = new ByteReader(new byte[0]);
 
   private final RowRequest request;
@@ -55,7 +45,7 @@ final class RowDecoder implements CellDecoder.Others {
   private long transaction;
 
   private Map<Long, Long> decisions = Map.of();
-  private Set<Long> failed = Set.of();
+  private boolean forgottenFailed;
   private long lastDecided;
   private long lastDecision;
 
@@ -74,47 +64,48 @@ final class RowDecoder implements CellDecoder.Others {
   /**
    * Takes the oracle's answers for the cells that follow.
    *
-   * @param forgotten the transactions that it had forgotten before those cells were read
+   * @param confirmed whether they are as {@link Decisions#after} gives them
    */
-  void learn(Map<Long, Long> answers, Set<Long> forgotten) {
+  void learn(Map<Long, Long> answers, boolean confirmed) {
     decisions = answers;
-    failed = forgotten;
+    forgottenFailed = confirmed;
     lastDecided = 0;
   }
 
   /**
-   * Finds a row's versions, in the place of the last row's.
+   * Finds a row's versions, in the place of the last row's. False if the row must be read again:
+   * older cells may matter, or a tentative one may have been settled meanwhile.
    *
    * @param depth the most cells that were read of each family
    * @param digest if given, no older cells were read than those of its transaction
    */
-  Outcome decode(HeldCells rows, int index, int depth, DeepRows.@Nullable Digest digest) {
+  boolean decode(HeldCells rows, int index, int depth, DeepRows.@Nullable Digest digest) {
     enter(rows, index);
     for (int cell = next[Layout.FIRST]; cell < ends[Layout.FIRST]; cell++) {
       transaction = rows.transaction(cell);
       if (digest != null && transaction == digest.transaction()) {
         take(digest);
-        return Outcome.WHOLE;
+        return true;
       }
       ByteReader marker = rows.value(index, cell);
       long commit = marker.getLong();
       commit = commit == CellFormat.TENTATIVE ? decision() : commit;
       markersRead++;
-      if (commit == Oracle.FORGOTTEN && !failed.contains(transaction)) {
-        return Outcome.OUTDATED;
+      if (commit == Oracle.FORGOTTEN && !forgottenFailed) {
+        return false;
       } else if (commit <= request.since().afterCommit()
           || commit > request.since().lastCommit()) {
         continue;
       } else if (next.length > 1 && !passNewerCells(rows, depth)) {
-        return Outcome.TOO_DEEP;
+        return false;
       }
       take(marker, commit);
       if (deciders != null && deciders.isDone()) {
-        return Outcome.WHOLE;
+        return true;
       }
     }
     // A compaction that took the digest's marker may have taken a delete that followed it.
-    return counts[Layout.FIRST] == depth || digest != null ? Outcome.TOO_DEEP : Outcome.WHOLE;
+    return counts[Layout.FIRST] < depth && digest == null;
   }
 
   private void enter(HeldCells rows, int index) {

@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -34,6 +36,9 @@ public final class HBaseRegions implements Regions {
 
   /** A front must find the successor of an oracle that hangs before its lease there ends. */
   private static final int ORACLE_TIMEOUT_MILLIS = 10_000;
+
+  /** A Get uses no pool, but a table that is given none makes one for itself. */
+  private static final ExecutorService NO_THREADS = ForkJoinPool.commonPool();
 
   private final Connection connection;
   private final String namespace;
@@ -121,7 +126,7 @@ public final class HBaseRegions implements Regions {
     Get get = Envelope.to(row);
     contents.accept(get);
     TableName name = name(table);
-    TableBuilder way = connection.getTableBuilder(name, null).setOperationTimeout(millis);
+    TableBuilder way = connection.getTableBuilder(name, NO_THREADS).setOperationTimeout(millis);
     if (table.equals(Oracle.TABLE)) {
       // Every ordinary handler may be waiting for the oracle, so its calls take the others.
       get.setPriority(HConstants.HIGH_QOS);
