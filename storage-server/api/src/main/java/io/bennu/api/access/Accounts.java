@@ -1,6 +1,10 @@
 package io.bennu.api.access;
 
+import io.bennu.api.Lists;
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.bennu.api.error.SqlError;
 import java.util.ArrayDeque;
@@ -21,9 +25,15 @@ public final class Accounts {
   private final Map<Long, Principal> byId = new HashMap<>();
   private final Map<String, Principal> byName = new TreeMap<>();
   private final Map<Long, Rights> rightsByUser = new ConcurrentHashMap<>();
+  private final IdMap<HeldGrants> grantsByHolder;
   private final boolean hasUsers;
 
-  public Accounts(Collection<Principal> stored) {
+  public Accounts(Collection<Principal> stored, List<Holding> holdings) {
+    this(stored, withAll(new IdMap<>(), holdings));
+  }
+
+  private Accounts(Collection<Principal> stored, IdMap<HeldGrants> grantsByHolder) {
+    this.grantsByHolder = grantsByHolder;
     byId.put(Principal.PUBLIC.id(), Principal.PUBLIC);
     boolean anyUser = false;
     for (Principal principal : stored) {
@@ -40,7 +50,29 @@ public final class Accounts {
     Map<Long, Principal> next = new HashMap<>(byId);
     edit.stored().forEach(principal -> next.put(principal.id(), principal));
     edit.removedIds().forEach(next::remove);
-    return new Accounts(next.values());
+    IdMap<HeldGrants> grants = withAll(grantsByHolder, edit.holdings());
+    for (long id : edit.removedIds()) {
+      grants = grants.with(id, null);
+    }
+    return new Accounts(next.values(), grants);
+  }
+
+  private static IdMap<HeldGrants> withAll(IdMap<HeldGrants> before, List<Holding> holdings) {
+    IdMap<HeldGrants> after = before;
+    for (Holding holding : holdings) {
+      HeldGrants held = requireNonNullElse(after.get(holding.holderId()), HeldGrants.NONE);
+      after = after.with(holding.holderId(), held.with(holding));
+    }
+    return after;
+  }
+
+  HeldGrants heldBy(Principal holder) {
+    return requireNonNullElse(grantsByHolder.get(holder.id()), HeldGrants.NONE);
+  }
+
+  /** Everyone's grants on the thing with this {@link Securable#id}. */
+  public Stream<Grant> grantsOn(long id) {
+    return grantsByHolder.values().flatMap(held -> held.on(id).stream());
   }
 
   /** The same for all spellings of a name. */
@@ -109,9 +141,8 @@ public final class Accounts {
   Rights rightsOf(Principal user) {
     return rightsByUser.computeIfAbsent(user.id(), id -> {
       Principal.Account account = requireNonNull(user.account());
-      List<Grant> grants = new ArrayList<>();
-      withRoles(user).forEach(holder -> grants.addAll(holder.grants()));
-      return new Rights(user.name(), account.admin(), grants);
+      
+      return new Rights(user.name(), account.admin(), Lists.map(withRoles(user), this::heldBy));
     });
   }
 }

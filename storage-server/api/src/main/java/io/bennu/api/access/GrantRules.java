@@ -1,5 +1,9 @@
 package io.bennu.api.access;
 
+import java.util.LinkedHashMap;
+import java.util.function.LongFunction;
+import java.util.Map;
+
 import io.bennu.api.admin.AccountRequest;
 import io.bennu.api.admin.AccountRequest.Named;
 import io.bennu.api.catalog.CatalogObject;
@@ -36,21 +40,26 @@ final class GrantRules {
       Securable securable = find(named);
       targets.add(new Target(named, securable, privileges(request.privileges(), securable, named)));
     }
-    List<Principal> changed = new ArrayList<>();
+    List<Holding> changed = new ArrayList<>();
     for (Principal grantee : catalog.accounts().require(request.grantees())) {
-      Set<Grant> held = new LinkedHashSet<>(grantee.grants());
+      HeldGrants before = catalog.accounts().heldBy(grantee);
+      Map<Long, Set<Grant>> byId = new LinkedHashMap<>();
+      LongFunction<Set<Grant>> held = id -> byId.computeIfAbsent(id, same -> new LinkedHashSet<>(before.on(id)));
       for (Target target : targets) {
+        Set<Grant> own = held.apply(target.securable.id());
         if (request.grant()) {
-          target.privileges.forEach(privilege -> held.add(new Grant(privilege, target.securable)));
+          target.privileges.forEach(privilege -> own.add(new Grant(privilege, target.securable)));
         } else {
-          revoke(target, held, grantee);
+          revoke(target, own, held.apply(Securable.SCHEMAS), grantee);
         }
       }
-      if (held.size() != grantee.grants().size()) {
-        changed.add(grantee.withGrants(List.copyOf(held)));
-      }
+      byId.forEach((id, grants) -> {
+        if (grants.size() != before.on(id).size()) {
+          changed.add(new Holding(grantee.id(), id, List.copyOf(grants)));
+        }
+      });
     }
-    return AccountEdit.storing(changed);
+    return AccountEdit.granting(changed);
   }
 
   private static Set<Privilege> privileges(
@@ -72,7 +81,7 @@ final class GrantRules {
    * Revoking on a table takes its families' grants too. Revoking part of a wider grant would do
    * nothing, and leave its author believing otherwise, so that is refused.
    */
-  private static void revoke(Target target, Set<Grant> held, Principal grantee) {
+  private static void revoke(Target target, Set<Grant> held, Set<Grant> onSchemas, Principal grantee) {
     Securable on = target.securable;
     boolean removed = held.removeIf(grant -> target.privileges.contains(grant.privilege())
         && (grant.on().equals(on)
@@ -82,8 +91,7 @@ final class GrantRules {
     }
     Named schema = Named.schema(target.named.name().schema());
     for (Privilege privilege : target.privileges) {
-      boolean bySchema =
-          held.contains(new Grant(privilege, Securable.schema(schema.name().schema())));
+      boolean bySchema = onSchemas.contains(new Grant(privilege, Securable.schema(schema.name().schema())));
       if (bySchema
           || held.contains(new Grant(privilege, Securable.of(Securable.Kind.TABLE, on.id())))) {
         throw SqlError.INVALID_SQL.with(
@@ -155,8 +163,7 @@ final class GrantRules {
         || !catalog.tablesIn(name).isEmpty()
         || Stream.of(CatalogObject.Kind.values())
             .anyMatch(kind -> holds(kind, NameSearch.exactly(name, null)))
-        || catalog.accounts().all().stream()
-            .flatMap(holder -> holder.grants().stream())
+        || catalog.accounts().grantsOn(Securable.SCHEMAS)
             .anyMatch(grant -> grant.on().equals(schema));
     if (!exists) {
       throw SqlError.UNKNOWN_SCHEMA.with(

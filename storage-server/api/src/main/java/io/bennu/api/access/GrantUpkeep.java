@@ -1,5 +1,8 @@
 package io.bennu.api.access;
 
+import java.util.stream.Collectors;
+import io.bennu.api.Lists;
+
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.ObjectDdl;
@@ -36,14 +39,12 @@ public final class GrantUpkeep {
     upkeep.noteTables(edit);
     upkeep.noteObjects(ddl, edit, catalog);
     long maker = caller == null || caller.rights().isAdmin() ? Caller.NOBODY : caller.userId();
-    List<Principal> changed = new ArrayList<>();
-    for (Principal holder : catalog.accounts().all()) {
-      List<Grant> next = upkeep.grantsOf(holder, holder.id() == maker);
-      if (!next.equals(holder.grants())) {
-        changed.add(holder.withGrants(next));
-      }
+    List<Holding> changed = new ArrayList<>();
+    Accounts accounts = catalog.accounts();
+    for (Principal holder : accounts.all()) {
+      upkeep.follow(holder.id(), accounts.heldBy(holder), holder.id() == maker, changed);
     }
-    return AccountEdit.storing(changed);
+    return AccountEdit.granting(changed);
   }
 
   /** A table that is truncated, or replaced by its own past, keeps its origin and its grants. */
@@ -97,21 +98,26 @@ public final class GrantUpkeep {
     }
   }
 
-  private List<Grant> grantsOf(Principal holder, boolean isMaker) {
-    if (!isMaker && goneIds.isEmpty() && goneSchema == null) {
-      return holder.grants();
-    }
-    Set<Grant> kept = new LinkedHashSet<>();
-    for (Grant grant : holder.grants()) {
-      if (!goneIds.contains(grant.on().id()) && !grant.on().equals(goneSchema)) {
-        kept.add(grant);
-      } else if (restarted != null) {
-        kept.add(new Grant(grant.privilege(), restarted));
+  private void follow(long holderId, HeldGrants held, boolean isMaker, List<Holding> changed) {
+    List<Grant> gained = new ArrayList<>(isMaker ? forMaker : List.of());
+    for (long id : goneIds) {
+      for (Grant grant : held.on(id)) {
+        if (restarted != null) {
+          gained.add(new Grant(grant.privilege(), restarted));
+        }
+      }
+      if (!held.on(id).isEmpty()) {
+        changed.add(new Holding(holderId, id, List.of()));
       }
     }
-    if (isMaker) {
-      kept.addAll(forMaker);
+    List<Grant> onSchemas = held.on(Securable.SCHEMAS);
+    if (goneSchema != null && Lists.any(onSchemas, grant -> grant.on().equals(goneSchema))) {
+      changed.add(new Holding(
+          holderId, Securable.SCHEMAS, Lists.filter(onSchemas, grant -> !grant.on().equals(goneSchema))));
     }
-    return List.copyOf(kept);
+    // All that is gained is on something new.
+    gained.stream()
+        .collect(Collectors.groupingBy(grant -> grant.on().id()))
+        .forEach((id, grants) -> changed.add(new Holding(holderId, id, grants)));
   }
 }

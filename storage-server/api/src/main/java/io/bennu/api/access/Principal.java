@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param roleIds the roles that were granted to it
  */
 public record Principal(
-    long id, String name, @Nullable Account account, List<Long> roleIds, List<Grant> grants) {
+    long id, String name, @Nullable Account account, List<Long> roleIds) {
   public static final int MAX_NAME_LENGTH = 128;
 
   /** The role that every user has. */
-  static final Principal PUBLIC = new Principal(0, "PUBLIC", null, List.of(), List.of());
+  static final Principal PUBLIC = new Principal(0, "PUBLIC", null, List.of());
 
   /**
    * What a user has and a role has not.
@@ -27,7 +27,7 @@ public record Principal(
 
   public Principal {
     roleIds = List.copyOf(roleIds);
-    grants = List.copyOf(grants);
+    
   }
 
   boolean isUser() {
@@ -39,14 +39,12 @@ public record Principal(
   }
 
   Principal withAccount(Account other) {
-    return new Principal(id, name, other, roleIds, grants);
+    return new Principal(id, name, other, roleIds);
   }
 
   Principal withRoles(List<Long> others) {
-    return new Principal(id, name, account, others, grants);
+    return new Principal(id, name, account, others);
   }
 
-  Principal withGrants(List<Grant> others) {
-    return new Principal(id, name, account, roleIds, others);
-  }
+  
 }

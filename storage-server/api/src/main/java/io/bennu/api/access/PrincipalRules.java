@@ -55,7 +55,7 @@ final class PrincipalRules {
   }
 
   private static AccountEdit added(long id, String name, Principal.@Nullable Account account) {
-    return AccountEdit.storing(List.of(new Principal(id, name, account, List.of(), List.of())));
+    return AccountEdit.storing(List.of(new Principal(id, name, account, List.of())));
   }
 
   /** False if the name is taken, and the statement is to do nothing. */
@@ -117,7 +117,10 @@ final class PrincipalRules {
         members.add(member.withRoles(Lists.filter(member.roleIds(), id -> id != gone.id())));
       }
     }
-    return new AccountEdit(members, List.of(gone.id()));
+    return new AccountEdit(
+        members,
+        List.of(gone.id()),
+        accounts.heldBy(gone).all().map(held -> new Holding(gone.id(), held.holding().id(), List.of())).toList());
   }
 
   private void requireAnotherAdmin(Principal user) {

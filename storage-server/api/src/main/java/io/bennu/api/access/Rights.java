@@ -1,5 +1,10 @@
 package io.bennu.api.access;
 
+import java.util.Arrays;
+import java.util.stream.Stream;
+
+import static io.bennu.api.access.HeldGrants.bit;
+
 import io.bennu.api.Lists;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.TableSchema;
@@ -29,41 +34,14 @@ public final class Rights {
   private final boolean admin;
   private final int stamp;
 
-  /** These hold a bit for each privilege. */
-  private final Map<String, Integer> bySchema = new HashMap<>();
+  /** Of the user, their roles and PUBLIC. */
+  private final HeldGrants[] holders;
 
-  private final Map<Long, Integer> byId = new HashMap<>();
-  private final Map<Long, Map<String, Integer>> byFamily = new HashMap<>();
-
-  public Rights(String user, boolean admin, Collection<Grant> grants) {
+  Rights(String user, boolean admin, List<HeldGrants> holders) {
     this.user = user;
     this.admin = admin;
-    this.stamp = admin
-        ? ADMIN_STAMP
-        : grants.stream().distinct().mapToInt(Rights::scattered).sum() | 1;
-    for (Grant grant : grants) {
-      Securable on = grant.on();
-      switch (on.kind()) {
-        case SCHEMA -> add(bySchema, on.name(), grant);
-        case FAMILY ->
-          add(byFamily.computeIfAbsent(on.id(), id -> new HashMap<>()), on.name(), grant);
-        case TABLE, VIEW, SEQUENCE -> add(byId, on.id(), grant);
-      }
-    }
-  }
-
-  /** Sums of plain hash codes would often be equal. */
-  private static int scattered(Grant grant) {
-    return new SplittableRandom(grant.hashCode()).nextInt();
-  }
-
-  private static <K> void add(Map<K, Integer> held, K key, Grant grant) {
-    held.put(key, held.getOrDefault(key, 0) | bit(grant.privilege()));
-  }
-
-  @SuppressWarnings("EnumOrdinal") // The bits are never stored.
-  private static int bit(Privilege privilege) {
-    return 1 << privilege.ordinal();
+    this.holders = holders.toArray(new HeldGrants[0]);
+    this.stamp = admin ? ADMIN_STAMP : holders.stream().mapToInt(HeldGrants::hash).sum() | 1;
   }
 
   /** Empty for {@link #OWNER}. */
@@ -75,13 +53,13 @@ public final class Rights {
     return admin;
   }
 
-  /** The same for equal rights in one process, and almost surely not for others. */
+  /** The same for equal grants in one process, and almost surely not for others. */
   public int stamp() {
     return stamp;
   }
 
   public boolean onSchema(Privilege privilege, String schema) {
-    return admin || (bySchema.getOrDefault(schema, 0) & bit(privilege)) != 0;
+    return admin || (named(Securable.SCHEMAS, schema) & bit(privilege)) != 0;
   }
 
   /** On the whole table, by a grant on it or on its schema. */
@@ -92,7 +70,7 @@ public final class Rights {
   /** By a grant on the family, its table or its schema. */
   public boolean onFamily(Privilege privilege, TableSchema table, String family) {
     return onTable(privilege, table)
-        || (families(table).getOrDefault(family, 0) & bit(privilege)) != 0;
+        || (named(table.originId(), family) & bit(privilege)) != 0;
   }
 
   /** On the whole table, or on at least one family. */
@@ -100,8 +78,9 @@ public final class Rights {
     if (onTable(privilege, table)) {
       return true;
     }
-    for (int held : families(table).values()) {
-      if ((held & bit(privilege)) != 0) {
+    for (HeldGrants holder : holders) {
+      HeldGrants.Held held = holder.get(table.originId());
+      if (held != null && held.byName().values().stream().anyMatch(bits -> (bits & bit(privilege)) != 0)) {
         return true;
       }
     }
@@ -115,12 +94,16 @@ public final class Rights {
 
   /** By a grant on the view itself, which alone reaches the rows of the view's tables. */
   public boolean onView(Privilege privilege, CatalogObject view) {
-    return admin || (byId.getOrDefault(view.id(), 0) & bit(privilege)) != 0;
+    return admin || (whole(view.id()) & bit(privilege)) != 0;
   }
 
   /** Of the tables, views and sequences that have a grant of their own. */
-  public Set<Long> grantedIds() {
-    return Collections.unmodifiableSet(byId.keySet());
+  public Stream<Long> grantedIds() {
+    return Arrays.stream(holders)
+        .flatMap(HeldGrants::all)
+        .filter(held -> held.whole() != 0)
+        .map(held -> held.holding().id())
+        .distinct();
   }
 
   /** Whether the user may learn that the table exists. */
@@ -144,14 +127,28 @@ public final class Rights {
 
   /** Whether any privilege is held on the schema itself. */
   public boolean hasAnyOnSchema(String schema) {
-    return admin || bySchema.containsKey(schema);
+    return admin || named(Securable.SCHEMAS, schema) != 0;
   }
 
   private int held(long id, String schema) {
-    return byId.getOrDefault(id, 0) | bySchema.getOrDefault(schema, 0);
+    return whole(id) | named(Securable.SCHEMAS, schema);
   }
 
-  private Map<String, Integer> families(TableSchema table) {
-    return byFamily.getOrDefault(table.originId(), Map.of());
+  private int whole(long id) {
+    int bits = 0;
+    for (HeldGrants holder : holders) {
+      HeldGrants.Held held = holder.get(id);
+      bits |= held == null ? 0 : held.whole();
+    }
+    return bits;
+  }
+
+  private int named(long id, String name) {
+    int bits = 0;
+    for (HeldGrants holder : holders) {
+      HeldGrants.Held held = holder.get(id);
+      bits |= held == null ? 0 : held.byName().getOrDefault(name, 0);
+    }
+    return bits;
   }
 }

@@ -11,7 +11,10 @@ import java.util.Set;
  * @param name that of the schema or the family; otherwise empty
  */
 public record Securable(Kind kind, long id, String name) {
-  /** The word after ON. */
+  /** The id of every schema. */
+ static final long SCHEMAS = 0;
+
+ /** The word after ON. */
   public enum Kind {
     SCHEMA,
     TABLE,
@@ -33,7 +36,7 @@ public record Securable(Kind kind, long id, String name) {
 
   /** The name is empty for the objects that have no schema. */
   public static Securable schema(String name) {
-    return new Securable(Kind.SCHEMA, 0, name);
+    return new Securable(Kind.SCHEMA, SCHEMAS, name);
   }
 
   public static Securable of(Kind kind, long id) {

@@ -184,14 +184,14 @@ public final class DdlJudge {
       return;
     }
     require(Privilege.ALTER, name);
-    Set<Long> lent = catalog.accounts().all().stream()
-        .flatMap(holder -> holder.grants().stream())
-        .filter(grant -> Privilege.ON_ROWS.contains(grant.privilege()))
-        .map(grant -> grant.on().id())
-        .collect(Collectors.toSet());
-    if (views().anyMatch(view -> lent.contains(view.id()) && isMadeOf(view, old.id()))) {
-      throw Refusals.adminOnly("replace view " + name + ", since grants rest on it");
+    if (views().anyMatch(view -> isLent(view) && isMadeOf(view, old.id()))) {
+
+  throw Refusals.adminOnly("replace view " + name + ", since grants rest on it");
     }
+  }
+
+  private boolean isLent(CatalogObject view) {
+    return catalog.accounts().grantsOn(view.id()).anyMatch(grant -> Privilege.ON_ROWS.contains(grant.privilege()));
   }
 
   private boolean isMadeOf(CatalogObject top, long viewId) {

@@ -1,5 +1,7 @@
 package io.bennu.api.access;
 
+import io.bennu.api.access.Holding;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.api.io.RecordCodec;
@@ -10,14 +12,14 @@ import org.junit.jupiter.api.Test;
 
 /** Holds a stored user to its bytes. A change that fails here needs a new format number. */
 class PrincipalFormatTest {
-  private static final String STORED = """
-      010505000000000000000103414e4e01030103809f49010230610102306200010461636d650101010400000000\
-      000000010a0102010653454c45435401030106534348454d410000000000000000010153010201065550534552\
-      5401030500000000000000000101530102010644454c4554450103050000000000000000010153010201064352\
-      45415445010305000000000000000001015301020105414c544552010305000000000000000001015301020105\
-      55534147450103050000000000000000010153010204010301055441424c450100000000000000010001020401\
-      03010456494557020000000000000001000102040103010646414d494c59010000000000000001014601021401\
-      03010853455155454e434503000000000000000100""";
+  private static final String USER = "010405000000000000000103414e4e01030103809f49010230610102306200010461636d650101010400000000000000";
+  private static final String HOLDING = """
+      010305000000000000000100000000000000010a0102010653454c45435401030106534348454d410000000000\
+      0000000101530102010655505345525401030300000000000000000101530102010644454c4554450103030000\
+      00000000000001015301020106435245415445010303000000000000000001015301020105414c544552010303\
+      00000000000000000101530102010555534147450103030000000000000000010153010202010301055441424c\
+      45010000000000000001000102020103010456494557020000000000000001000102020103010646414d494c59\
+      01000000000000000101460102120103010853455155454e434503000000000000000100""";
 
   @Test
   void aUserIsStoredAsItAlwaysWas() {
@@ -31,10 +33,14 @@ class PrincipalFormatTest {
     grants.add(new Grant(Privilege.USAGE, Securable.of(Securable.Kind.SEQUENCE, 3)));
     Principal.Account account =
         new Principal.Account(new PasswordHash(600_000, "0a", "0b"), false, "acme");
-    Principal user = new Principal(5, "ANN", account, List.of(4L), grants);
 
-    RecordCodec<Principal> codec = RecordCodec.of(Principal.class);
-    assertThat(HexFormat.of().formatHex(codec.toBytes(user))).isEqualTo(STORED);
-    assertThat(codec.fromBytes(HexFormat.of().parseHex(STORED))).isEqualTo(user);
+    requireStoredAs(USER, Principal.class, new Principal(5, "ANN", account, List.of(4L)));
+    requireStoredAs(HOLDING, Holding.class, new Holding(5, 1, grants));
+  }
+
+  private static <T> void requireStoredAs(String hex, Class<T> type, T value) {
+    RecordCodec<T> codec = RecordCodec.of(type);
+    assertThat(HexFormat.of().formatHex(codec.toBytes(value))).isEqualTo(hex);
+    assertThat(codec.fromBytes(HexFormat.of().parseHex(hex))).isEqualTo(value);
   }
 }

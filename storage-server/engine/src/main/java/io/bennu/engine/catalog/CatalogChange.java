@@ -1,5 +1,7 @@
 package io.bennu.engine.catalog;
 
+import io.bennu.api.access.Holding;
+
 import io.bennu.api.access.AccountEdit;
 import io.bennu.api.access.Accounts;
 import io.bennu.api.catalog.CatalogObject;
@@ -92,6 +94,13 @@ public final class CatalogChange {
     if (!edit.isEmpty()) {
       edit.stored().forEach(each -> CatalogEntries.PRINCIPAL.put(edits, each, each.id()));
       edit.removedIds().forEach(id -> CatalogEntries.PRINCIPAL.delete(edits, id));
+      for (Holding each : edit.holdings()) {
+        if (each.grants().isEmpty()) {
+          CatalogEntries.HOLDING.delete(edits, each.holderId(), each.id());
+        } else {
+          CatalogEntries.HOLDING.put(edits, each, each.holderId(), each.id());
+        }
+      }
       Accounts next = catalog.accounts().after(edit);
       inMemory.add(() -> catalog.setAccounts(next));
     }

@@ -1,5 +1,7 @@
 package io.bennu.engine.catalog;
 
+import io.bennu.api.access.Holding;
+
 import io.bennu.api.access.Principal;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.TableSchema;
@@ -47,7 +49,8 @@ final class CatalogEntries {
   static final Entry<Principal> PRINCIPAL = entry(EntryKind.PRINCIPAL, Principal.class);
   static final Entry<FormerNames.Span> FORMER_NAME =
       entry(EntryKind.FORMER_NAME, FormerNames.Span.class);
-  static final Entry<Progress> PROGRESS = entry(EntryKind.PROGRESS, Progress.class);
+  static final Entry<Holding> HOLDING = entry(EntryKind.HOLDING, Holding.class);
+ static final Entry<Progress> PROGRESS = entry(EntryKind.PROGRESS, Progress.class);
 
   private CatalogEntries() {}
 

@@ -1,5 +1,7 @@
 package io.bennu.engine.catalog;
 
+import io.bennu.api.access.Holding;
+
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.access.AccountEdit;
@@ -145,7 +147,11 @@ public final class CatalogFollower {
         EntryKind.PRINCIPAL,
         (id, bytes) -> stored.add(CatalogEntries.PRINCIPAL.codec().fromBytes(bytes)));
     forRemoved(EntryKind.PRINCIPAL, removed::add);
-    AccountEdit edit = new AccountEdit(stored, removed);
+    List<Holding> holdings = new ArrayList<>();
+    of(EntryKind.HOLDING).forEach((key, value) -> holdings.add(value
+        .map(CatalogEntries.HOLDING.codec()::fromBytes)
+        .orElseGet(() -> new Holding(EntryKind.number(key.bytes(), 0), EntryKind.number(key.bytes(), 1), List.of()))));
+    AccountEdit edit = new AccountEdit(stored, removed, holdings);
     if (!edit.isEmpty()) {
       catalog.setAccounts(catalog.accounts().after(edit));
     }

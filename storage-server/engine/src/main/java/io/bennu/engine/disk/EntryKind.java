@@ -19,8 +19,10 @@ public enum EntryKind {
   BUSY('w'),
   /** By the id of a schema, sequence, view, function or index. */
   OBJECT('o'),
-  /** By the id of a user or a role, which holds its grants; 0 for PUBLIC. */
+  /** By the id of a user or a role; 0 for PUBLIC. */
   PRINCIPAL('a'),
+  /** By the id of a user or a role, and that of what its grants are on. */
+  HOLDING('r'),
   /** By its id: the hidden columns that views have used in some rows. */
   CLAIM('c'),
   /** By the id of a sequence or an identity column, once a value has been drawn. */
