@@ -68,7 +68,11 @@ final class AccountListing {
   AccountReply.Grants grants(String holder) {
     return new AccountReply.Grants((holder.isEmpty() ? visible : accounts.withRoles(find(holder)))
         .stream()
-            .flatMap(each -> accounts.heldBy(each).all().flatMap(held -> held.holding().grants().stream()).flatMap(grant -> listed(each, grant).stream()))
+            .flatMap(each -> accounts
+                .heldBy(each)
+                .all()
+                .flatMap(held -> held.holding().grants().stream())
+                .flatMap(grant -> listed(each, grant).stream()))
             .sorted(ORDER)
             .toList());
   }

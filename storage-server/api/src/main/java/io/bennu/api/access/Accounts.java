@@ -1,14 +1,11 @@
 package io.bennu.api.access;
 
-import io.bennu.api.Lists;
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.bennu.api.Lists;
 import io.bennu.api.error.SqlError;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
@@ -18,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A database's users, roles and grants at one moment. Immutable: an edit gives new ones. */
@@ -141,7 +139,7 @@ public final class Accounts {
   Rights rightsOf(Principal user) {
     return rightsByUser.computeIfAbsent(user.id(), id -> {
       Principal.Account account = requireNonNull(user.account());
-      
+
       return new Rights(user.name(), account.admin(), Lists.map(withRoles(user), this::heldBy));
     });
   }

@@ -1,9 +1,5 @@
 package io.bennu.api.access;
 
-import java.util.LinkedHashMap;
-import java.util.function.LongFunction;
-import java.util.Map;
-
 import io.bennu.api.admin.AccountRequest;
 import io.bennu.api.admin.AccountRequest.Named;
 import io.bennu.api.catalog.CatalogObject;
@@ -14,10 +10,13 @@ import io.bennu.api.ddl.CatalogState;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.mapping.MappedTables;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +43,8 @@ final class GrantRules {
     for (Principal grantee : catalog.accounts().require(request.grantees())) {
       HeldGrants before = catalog.accounts().heldBy(grantee);
       Map<Long, Set<Grant>> byId = new LinkedHashMap<>();
-      LongFunction<Set<Grant>> held = id -> byId.computeIfAbsent(id, same -> new LinkedHashSet<>(before.on(id)));
+      LongFunction<Set<Grant>> held =
+          id -> byId.computeIfAbsent(id, same -> new LinkedHashSet<>(before.on(id)));
       for (Target target : targets) {
         Set<Grant> own = held.apply(target.securable.id());
         if (request.grant()) {
@@ -81,7 +81,8 @@ final class GrantRules {
    * Revoking on a table takes its families' grants too. Revoking part of a wider grant would do
    * nothing, and leave its author believing otherwise, so that is refused.
    */
-  private static void revoke(Target target, Set<Grant> held, Set<Grant> onSchemas, Principal grantee) {
+  private static void revoke(
+      Target target, Set<Grant> held, Set<Grant> onSchemas, Principal grantee) {
     Securable on = target.securable;
     boolean removed = held.removeIf(grant -> target.privileges.contains(grant.privilege())
         && (grant.on().equals(on)
@@ -91,7 +92,8 @@ final class GrantRules {
     }
     Named schema = Named.schema(target.named.name().schema());
     for (Privilege privilege : target.privileges) {
-      boolean bySchema = onSchemas.contains(new Grant(privilege, Securable.schema(schema.name().schema())));
+      boolean bySchema =
+          onSchemas.contains(new Grant(privilege, Securable.schema(schema.name().schema())));
       if (bySchema
           || held.contains(new Grant(privilege, Securable.of(Securable.Kind.TABLE, on.id())))) {
         throw SqlError.INVALID_SQL.with(
@@ -163,7 +165,9 @@ final class GrantRules {
         || !catalog.tablesIn(name).isEmpty()
         || Stream.of(CatalogObject.Kind.values())
             .anyMatch(kind -> holds(kind, NameSearch.exactly(name, null)))
-        || catalog.accounts().grantsOn(Securable.SCHEMAS)
+        || catalog
+            .accounts()
+            .grantsOn(Securable.SCHEMAS)
             .anyMatch(grant -> grant.on().equals(schema));
     if (!exists) {
       throw SqlError.UNKNOWN_SCHEMA.with(

@@ -1,8 +1,6 @@
 package io.bennu.api.access;
 
-import java.util.stream.Collectors;
 import io.bennu.api.Lists;
-
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.ObjectDdl;
@@ -13,9 +11,9 @@ import io.bennu.api.ddl.CatalogState;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,7 +111,9 @@ public final class GrantUpkeep {
     List<Grant> onSchemas = held.on(Securable.SCHEMAS);
     if (goneSchema != null && Lists.any(onSchemas, grant -> grant.on().equals(goneSchema))) {
       changed.add(new Holding(
-          holderId, Securable.SCHEMAS, Lists.filter(onSchemas, grant -> !grant.on().equals(goneSchema))));
+          holderId,
+          Securable.SCHEMAS,
+          Lists.filter(onSchemas, grant -> !grant.on().equals(goneSchema))));
     }
     // All that is gained is on something new.
     gained.stream()

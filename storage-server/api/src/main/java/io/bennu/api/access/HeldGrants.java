@@ -3,9 +3,9 @@ package io.bennu.api.access;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One principal's grants. Immutable, and a change costs the same however many there are. */
 final class HeldGrants {
@@ -22,7 +22,8 @@ final class HeldGrants {
       Map<String, Integer> byName = new HashMap<>();
       for (Grant grant : holding.grants()) {
         switch (grant.on().kind()) {
-          case SCHEMA, FAMILY -> byName.merge(grant.on().name(), bit(grant.privilege()), (a, b) -> a | b);
+          case SCHEMA, FAMILY ->
+            byName.merge(grant.on().name(), bit(grant.privilege()), (a, b) -> a | b);
           case TABLE, VIEW, SEQUENCE -> whole |= bit(grant.privilege());
         }
       }
@@ -51,7 +52,9 @@ final class HeldGrants {
 
   /** Sums of plain hash codes would often be equal. */
   private static int hashOf(List<Grant> grants) {
-    return grants.stream().mapToInt(grant -> new SplittableRandom(grant.hashCode()).nextInt()).sum();
+    return grants.stream()
+        .mapToInt(grant -> new SplittableRandom(grant.hashCode()).nextInt())
+        .sum();
   }
 
   /** The same for equal grants in one process, and almost surely not for others. */

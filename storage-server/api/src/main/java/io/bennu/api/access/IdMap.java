@@ -1,9 +1,9 @@
 package io.bennu.api.access;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A map from ids, which are not negative. Immutable: a changed one shares all but one path of its
@@ -60,7 +60,8 @@ final class IdMap<V> {
   }
 
   /** Null if nothing is left in the node. */
-  private static @Nullable Object with(@Nullable Object node, int shift, long id, @Nullable Object value) {
+  private static @Nullable Object with(
+      @Nullable Object node, int shift, long id, @Nullable Object value) {
     if (shift < 0) {
       return value;
     }

@@ -11,8 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param account null unless it is a user
  * @param roleIds the roles that were granted to it
  */
-public record Principal(
-    long id, String name, @Nullable Account account, List<Long> roleIds) {
+public record Principal(long id, String name, @Nullable Account account, List<Long> roleIds) {
   public static final int MAX_NAME_LENGTH = 128;
 
   /** The role that every user has. */
@@ -27,7 +26,6 @@ public record Principal(
 
   public Principal {
     roleIds = List.copyOf(roleIds);
-    
   }
 
   boolean isUser() {
@@ -45,6 +43,4 @@ public record Principal(
   Principal withRoles(List<Long> others) {
     return new Principal(id, name, account, others);
   }
-
-  
 }

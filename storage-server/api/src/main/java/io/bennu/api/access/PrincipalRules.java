@@ -120,7 +120,11 @@ final class PrincipalRules {
     return new AccountEdit(
         members,
         List.of(gone.id()),
-        accounts.heldBy(gone).all().map(held -> new Holding(gone.id(), held.holding().id(), List.of())).toList());
+        accounts
+            .heldBy(gone)
+            .all()
+            .map(held -> new Holding(gone.id(), held.holding().id(), List.of()))
+            .toList());
   }
 
   private void requireAnotherAdmin(Principal user) {

@@ -1,20 +1,13 @@
 package io.bennu.api.access;
 
-import java.util.Arrays;
-import java.util.stream.Stream;
-
 import static io.bennu.api.access.HeldGrants.bit;
 
 import io.bennu.api.Lists;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.TableSchema;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /**
  * What one user may do at one moment, with the grants of their roles and of PUBLIC. Immutable. An
@@ -41,7 +34,8 @@ public final class Rights {
     this.user = user;
     this.admin = admin;
     this.holders = holders.toArray(new HeldGrants[0]);
-    this.stamp = admin ? ADMIN_STAMP : holders.stream().mapToInt(HeldGrants::hash).sum() | 1;
+    this.stamp =
+        admin ? ADMIN_STAMP : holders.stream().mapToInt(HeldGrants::hash).sum() | 1;
   }
 
   /** Empty for {@link #OWNER}. */
@@ -69,8 +63,7 @@ public final class Rights {
 
   /** By a grant on the family, its table or its schema. */
   public boolean onFamily(Privilege privilege, TableSchema table, String family) {
-    return onTable(privilege, table)
-        || (named(table.originId(), family) & bit(privilege)) != 0;
+    return onTable(privilege, table) || (named(table.originId(), family) & bit(privilege)) != 0;
   }
 
   /** On the whole table, or on at least one family. */
@@ -80,7 +73,8 @@ public final class Rights {
     }
     for (HeldGrants holder : holders) {
       HeldGrants.Held held = holder.get(table.originId());
-      if (held != null && held.byName().values().stream().anyMatch(bits -> (bits & bit(privilege)) != 0)) {
+      if (held != null
+          && held.byName().values().stream().anyMatch(bits -> (bits & bit(privilege)) != 0)) {
         return true;
       }
     }

@@ -12,9 +12,9 @@ import java.util.Set;
  */
 public record Securable(Kind kind, long id, String name) {
   /** The id of every schema. */
- static final long SCHEMAS = 0;
+  static final long SCHEMAS = 0;
 
- /** The word after ON. */
+  /** The word after ON. */
   public enum Kind {
     SCHEMA,
     TABLE,

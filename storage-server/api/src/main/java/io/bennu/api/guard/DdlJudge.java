@@ -32,7 +32,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -186,12 +185,15 @@ public final class DdlJudge {
     require(Privilege.ALTER, name);
     if (views().anyMatch(view -> isLent(view) && isMadeOf(view, old.id()))) {
 
-  throw Refusals.adminOnly("replace view " + name + ", since grants rest on it");
+      throw Refusals.adminOnly("replace view " + name + ", since grants rest on it");
     }
   }
 
   private boolean isLent(CatalogObject view) {
-    return catalog.accounts().grantsOn(view.id()).anyMatch(grant -> Privilege.ON_ROWS.contains(grant.privilege()));
+    return catalog
+        .accounts()
+        .grantsOn(view.id())
+        .anyMatch(grant -> Privilege.ON_ROWS.contains(grant.privilege()));
   }
 
   private boolean isMadeOf(CatalogObject top, long viewId) {

@@ -215,7 +215,8 @@ final class Sight {
   }
 
   private Stream<LentView> lending(Privilege privilege, TableSchema today) {
-    return rights.grantedIds()
+    return rights
+        .grantedIds()
         .flatMap(id -> Stream.ofNullable(lent(id)))
         .filter(view -> view.tableId() == today.originId() && view.lends(privilege));
   }

@@ -1,13 +1,12 @@
 package io.bennu.api.access;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.HashMap;
-import io.bennu.api.access.IdMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.api.Test;
 
 class IdMapTest {
@@ -32,7 +31,8 @@ class IdMapTest {
 
     versions.forEach((version, expected) -> {
       assertThat(version.values().toList()).isEqualTo(List.copyOf(expected.values()));
-      assertThat(expected.keySet().stream().map(version::get).toList()).isEqualTo(List.copyOf(expected.values()));
+      assertThat(expected.keySet().stream().map(version::get).toList())
+          .isEqualTo(List.copyOf(expected.values()));
       assertThat(version.get(-1)).isNull();
     });
   }

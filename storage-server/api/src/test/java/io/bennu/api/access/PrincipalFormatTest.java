@@ -1,7 +1,5 @@
 package io.bennu.api.access;
 
-import io.bennu.api.access.Holding;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.api.io.RecordCodec;
@@ -12,7 +10,8 @@ import org.junit.jupiter.api.Test;
 
 /** Holds a stored user to its bytes. A change that fails here needs a new format number. */
 class PrincipalFormatTest {
-  private static final String USER = "010405000000000000000103414e4e01030103809f49010230610102306200010461636d650101010400000000000000";
+  private static final String USER =
+      "010405000000000000000103414e4e01030103809f49010230610102306200010461636d650101010400000000000000";
   private static final String HOLDING = """
       010305000000000000000100000000000000010a0102010653454c45435401030106534348454d410000000000\
       0000000101530102010655505345525401030300000000000000000101530102010644454c4554450103030000\

@@ -63,7 +63,8 @@ public final class Catalog implements CatalogState {
   /** A cluster's starts empty, and is filled by a {@link CatalogFollower}. */
   public Catalog(KeyValueStore entries, BlobStore blobs, @Nullable Cluster cluster) {
     this.entries = entries;
-    this.accounts = new Accounts(CatalogEntries.PRINCIPAL.readAll(entries), CatalogEntries.HOLDING.readAll(entries));
+    this.accounts = new Accounts(
+        CatalogEntries.PRINCIPAL.readAll(entries), CatalogEntries.HOLDING.readAll(entries));
     this.origin = new Origin(entries);
     this.counters = new Counters(entries, cluster);
     this.formerNames = new FormerNames(entries);

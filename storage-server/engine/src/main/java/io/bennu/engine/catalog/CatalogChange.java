@@ -1,9 +1,8 @@
 package io.bennu.engine.catalog;
 
-import io.bennu.api.access.Holding;
-
 import io.bennu.api.access.AccountEdit;
 import io.bennu.api.access.Accounts;
+import io.bennu.api.access.Holding;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.Index;

@@ -1,7 +1,6 @@
 package io.bennu.engine.catalog;
 
 import io.bennu.api.access.Holding;
-
 import io.bennu.api.access.Principal;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.TableSchema;
@@ -50,7 +49,7 @@ final class CatalogEntries {
   static final Entry<FormerNames.Span> FORMER_NAME =
       entry(EntryKind.FORMER_NAME, FormerNames.Span.class);
   static final Entry<Holding> HOLDING = entry(EntryKind.HOLDING, Holding.class);
- static final Entry<Progress> PROGRESS = entry(EntryKind.PROGRESS, Progress.class);
+  static final Entry<Progress> PROGRESS = entry(EntryKind.PROGRESS, Progress.class);
 
   private CatalogEntries() {}
 

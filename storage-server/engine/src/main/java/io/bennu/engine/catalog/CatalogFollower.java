@@ -1,10 +1,9 @@
 package io.bennu.engine.catalog;
 
-import io.bennu.api.access.Holding;
-
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.access.AccountEdit;
+import io.bennu.api.access.Holding;
 import io.bennu.api.access.Principal;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Index;
@@ -148,9 +147,11 @@ public final class CatalogFollower {
         (id, bytes) -> stored.add(CatalogEntries.PRINCIPAL.codec().fromBytes(bytes)));
     forRemoved(EntryKind.PRINCIPAL, removed::add);
     List<Holding> holdings = new ArrayList<>();
-    of(EntryKind.HOLDING).forEach((key, value) -> holdings.add(value
-        .map(CatalogEntries.HOLDING.codec()::fromBytes)
-        .orElseGet(() -> new Holding(EntryKind.number(key.bytes(), 0), EntryKind.number(key.bytes(), 1), List.of()))));
+    of(EntryKind.HOLDING)
+        .forEach((key, value) -> holdings.add(value
+            .map(CatalogEntries.HOLDING.codec()::fromBytes)
+            .orElseGet(() -> new Holding(
+                EntryKind.number(key.bytes(), 0), EntryKind.number(key.bytes(), 1), List.of()))));
     AccountEdit edit = new AccountEdit(stored, removed, holdings);
     if (!edit.isEmpty()) {
       catalog.setAccounts(catalog.accounts().after(edit));
