@@ -136,7 +136,8 @@ public final class ProbeNode extends Node {
         held.next();
       }
       case "open" -> gate.countDown();
-      case "sweep" -> upkeep().sweep(true);
+      case "report" -> upkeep().report();
+case "sweep" -> upkeep().sweep(true);
       case "throw" -> throw new OutOfMemoryError("as a test asked");
       default -> {
         return query(region, verb, rest);

@@ -77,7 +77,11 @@ public final class SimulatedCluster implements AutoCloseable {
     return new Server(client, nodes.open(client, wallMillis, host, timing));
   }
 
-  /** What a region server can read, and its clients cannot. */
+  public Host host() {
+return host;
+}
+
+/** What a region server can read, and its clients cannot. */
   public String secret() {
     return host.secret();
   }

@@ -1,5 +1,8 @@
 package io.bennu.conformance.cluster;
 
+import java.util.concurrent.CompletableFuture;
+import io.bennu.cluster.wire.FanOut;
+import java.util.concurrent.TimeUnit;
 import io.bennu.api.error.BennuException;
 import io.bennu.cluster.base.RegionGone;
 import java.util.ArrayList;
@@ -12,7 +15,9 @@ final class SimulatedNetwork {
     byte[] send();
   }
 
-  private final Random random;
+  private static final long LATE_MILLIS = 100;
+
+private final Random random;
   private final double faultRate;
   private final List<Request> delayed = new ArrayList<>();
 
@@ -49,10 +54,18 @@ final class SimulatedNetwork {
       }
       late = delayed.remove(random.nextInt(delayed.size()));
     }
-    try {
-      late.send();
-    } catch (RegionGone | BennuException e) {
-      // Nobody waits for it any more.
-    }
+    // Its handler may wait for the very call that this thread is making.
+CompletableFuture.runAsync(late::send, FanOut.THREADS)
+.completeOnTimeout(null, LATE_MILLIS, TimeUnit.MILLISECONDS)
+.exceptionally(SimulatedNetwork::ignore)
+.join();
+}
+
+/** Nobody waits for a late request's outcome any more. */
+private static Void ignore(Throwable failure) {
+if (failure.getCause() instanceof RegionGone || failure.getCause() instanceof BennuException) {
+return null;
+}
+throw new AssertionError(failure);
   }
 }

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * Every read equals the model, or gets 72000 where retention has let go what it would see. Set
  * {@code history.seeds} to run more histories, and {@code history.first} to start at another seed.
+ * With {@code history.whole}, a history that fails is not shortened.
  */
 public class HistoryModelTest {
   private static final long FIRST = Long.getLong("history.first", 0);
@@ -62,7 +63,7 @@ public class HistoryModelTest {
   private void assertPasses(long seed) throws IOException, SQLException {
     Optional<Failure> found = play(seed, steps(seed));
     if (found.isPresent()) {
-      Failure failure = shrink(seed, found.get());
+      Failure failure = Boolean.getBoolean("history.whole") ? found.get() : shrink(seed, found.get());
       throw new AssertionError(
           "Seed " + seed + ":\n" + String.join("\n", failure.log), failure.cause);
     }

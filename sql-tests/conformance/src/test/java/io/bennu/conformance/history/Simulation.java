@@ -18,9 +18,13 @@ import java.util.concurrent.atomic.AtomicLong;
 /** A simulated cluster, whose regions split, move, and compact some or all of their files. */
 final class Simulation implements Subject {
   private final AtomicLong now = new AtomicLong();
-  private final SimulatedCluster cluster = new SimulatedCluster(2, now::get);
+  final SimulatedCluster cluster = new SimulatedCluster(2, now::get);
   private final Random random;
-  private Front front;
+  
+/** The one that was opened last, and its connection. */
+Front front;
+
+SimulatedClient client;
 
   /** With an odd seed, some requests are lost or come again. */
   Simulation(long seed) {
@@ -35,7 +39,7 @@ final class Simulation implements Subject {
 
   @Override
   public Database open() {
-    SimulatedClient client = cluster.client();
+    client = cluster.client();
     client.beforeEachCall(request -> {
       if (request[1] == Service.UPKEEP.letter()) {
         report();
@@ -46,13 +50,13 @@ final class Simulation implements Subject {
   }
 
   /** Spares the seconds until the servers next do so. */
-  private void report() {
+  void report() {
     for (int server = 0; server < cluster.serverCount(); server++) {
       cluster.node(server).upkeep().report();
     }
   }
 
-  private void bringReadsUpToDate() {
+  void bringReadsUpToDate() {
     front.tick();
     front.reportedMarks();
     report();
