@@ -137,7 +137,7 @@ public final class ProbeNode extends Node {
       }
       case "open" -> gate.countDown();
       case "report" -> upkeep().report();
-case "sweep" -> upkeep().sweep(true);
+      case "sweep" -> upkeep().sweep(true);
       case "throw" -> throw new OutOfMemoryError("as a test asked");
       default -> {
         return query(region, verb, rest);

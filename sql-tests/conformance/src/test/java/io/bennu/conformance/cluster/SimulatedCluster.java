@@ -78,10 +78,10 @@ public final class SimulatedCluster implements AutoCloseable {
   }
 
   public Host host() {
-return host;
-}
+    return host;
+  }
 
-/** What a region server can read, and its clients cannot. */
+  /** What a region server can read, and its clients cannot. */
   public String secret() {
     return host.secret();
   }

@@ -1,13 +1,13 @@
 package io.bennu.conformance.cluster;
 
-import java.util.concurrent.CompletableFuture;
-import io.bennu.cluster.wire.FanOut;
-import java.util.concurrent.TimeUnit;
 import io.bennu.api.error.BennuException;
 import io.bennu.cluster.base.RegionGone;
+import io.bennu.cluster.wire.FanOut;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** Carries requests. By a seed it loses some, loses their replies, or repeats them later. */
 final class SimulatedNetwork {
@@ -17,7 +17,7 @@ final class SimulatedNetwork {
 
   private static final long LATE_MILLIS = 100;
 
-private final Random random;
+  private final Random random;
   private final double faultRate;
   private final List<Request> delayed = new ArrayList<>();
 
@@ -55,17 +55,17 @@ private final Random random;
       late = delayed.remove(random.nextInt(delayed.size()));
     }
     // Its handler may wait for the very call that this thread is making.
-CompletableFuture.runAsync(late::send, FanOut.THREADS)
-.completeOnTimeout(null, LATE_MILLIS, TimeUnit.MILLISECONDS)
-.exceptionally(SimulatedNetwork::ignore)
-.join();
-}
+    CompletableFuture.runAsync(late::send, FanOut.THREADS)
+        .completeOnTimeout(null, LATE_MILLIS, TimeUnit.MILLISECONDS)
+        .exceptionally(SimulatedNetwork::ignore)
+        .join();
+  }
 
-/** Nobody waits for a late request's outcome any more. */
-private static Void ignore(Throwable failure) {
-if (failure.getCause() instanceof RegionGone || failure.getCause() instanceof BennuException) {
-return null;
-}
-throw new AssertionError(failure);
+  /** Nobody waits for a late request's outcome any more. */
+  private static Void ignore(Throwable failure) {
+    if (failure.getCause() instanceof RegionGone || failure.getCause() instanceof BennuException) {
+      return null;
+    }
+    throw new AssertionError(failure);
   }
 }

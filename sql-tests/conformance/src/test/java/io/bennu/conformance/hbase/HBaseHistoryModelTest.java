@@ -2,6 +2,7 @@ package io.bennu.conformance.hbase;
 
 import io.bennu.conformance.history.HistoryModelTest;
 import io.bennu.conformance.history.Subject;
+
 /** The model of history, on HBase. */
 class HBaseHistoryModelTest extends HistoryModelTest {
   @Override

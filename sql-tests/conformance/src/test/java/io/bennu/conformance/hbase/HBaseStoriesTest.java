@@ -1,10 +1,11 @@
 package io.bennu.conformance.hbase;
 
-import org.junit.jupiter.api.Nested;
 import io.bennu.conformance.history.RawStoriesTest;
-import java.sql.SQLException;
 import io.bennu.conformance.history.Subject;
 import io.bennu.conformance.history.TableStoriesTest;
+import java.sql.SQLException;
+import org.junit.jupiter.api.Nested;
+
 /** The stories of history, on HBase. */
 class HBaseStoriesTest {
   @Nested

@@ -1,30 +1,30 @@
 package io.bennu.conformance.hbase;
 
-import io.bennu.cluster.wire.Calls;
-import java.sql.Connection;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.bennu.api.Database;
-import io.bennu.engine.compaction.Depth;
-import java.nio.file.Files;
 import io.bennu.cluster.Fronts;
+import io.bennu.cluster.base.Regions;
+import io.bennu.cluster.front.Front;
+import io.bennu.cluster.oracle.Oracle;
+import io.bennu.cluster.wire.Calls;
+import io.bennu.cluster.wire.Signer;
+import io.bennu.conformance.cluster.ProbeNode;
+import io.bennu.conformance.history.Subject;
+import io.bennu.engine.compaction.Depth;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import io.bennu.cluster.oracle.Oracle;
-import java.nio.file.Path;
-import io.bennu.conformance.cluster.ProbeNode;
 import java.util.Random;
-import io.bennu.cluster.base.Regions;
-import java.sql.SQLException;
-import io.bennu.cluster.wire.Signer;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.bennu.api.key.Key;
-import io.bennu.cluster.front.Front;
-import java.nio.ByteBuffer;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.RegionInfo;
-import io.bennu.conformance.history.Subject;
 
 /** A new database in a real HBase, whose servers read the time from a file. One at a time. */
 final class HBaseSubject implements Subject {
@@ -43,9 +43,14 @@ final class HBaseSubject implements Subject {
         Path file = Files.write(Files.createTempFile("bennu", ".clock"), new byte[Long.BYTES]);
         file.toFile().deleteOnExit();
         time = ProbeNode.clock(file);
-        cluster = new LocalHBase(1, Map.of("LOCAL_HBASE_OPTS", "-D" + ProbeNode.CLOCK + "=" + file,
-// The model must know when a compaction may have run.
-"LOCAL_HBASE_SETTINGS", "hbase.hstore.compaction.min=1000\nhbase.hstore.blockingStoreFiles=1000"));
+        cluster = new LocalHBase(
+            1,
+            Map.of(
+                "LOCAL_HBASE_OPTS",
+                "-D" + ProbeNode.CLOCK + "=" + file,
+                // The model must know when a compaction may have run.
+                "LOCAL_HBASE_SETTINGS",
+                "hbase.hstore.compaction.min=1000\nhbase.hstore.blockingStoreFiles=1000"));
         Runtime.getRuntime().addShutdownHook(new Thread(cluster::close));
       }
       return cluster;
@@ -83,11 +88,14 @@ final class HBaseSubject implements Subject {
         front.compact(table, () -> false);
         continue;
       }
-      TableName name = TableName.valueOf(database.namespace(), front.layout(table).table());
+      TableName name =
+          TableName.valueOf(database.namespace(), front.layout(table).table());
       try (Admin admin = cluster.hbase().getAdmin()) {
         admin.flush(name);
         if (depth == Depth.MERGE) {
-          front.layout(table).families().stream().filter(family -> random.nextBoolean()).forEach(family -> regions.compact(name.getQualifierAsString(), family));
+          front.layout(table).families().stream()
+              .filter(family -> random.nextBoolean())
+              .forEach(family -> regions.compact(name.getQualifierAsString(), family));
         }
       } catch (IOException e) {
         throw new UncheckedIOException(e);

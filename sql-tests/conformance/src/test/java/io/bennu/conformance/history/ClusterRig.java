@@ -1,20 +1,20 @@
 package io.bennu.conformance.history;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.AutoClose;
-import java.util.List;
-import io.bennu.cluster.row.Markers;
+import io.bennu.api.key.Key;
+import io.bennu.cluster.base.Cell;
 import io.bennu.cluster.base.RowReader;
-import java.sql.SQLException;
+import io.bennu.cluster.row.Markers;
 import io.bennu.cluster.wire.Service;
+import io.bennu.conformance.Sql;
 import io.bennu.conformance.cluster.SimulatedClient;
 import io.bennu.conformance.cluster.SimulatedCluster;
 import io.bennu.conformance.cluster.SimulatedRegion;
-import io.bennu.conformance.Sql;
-import io.bennu.api.key.Key;
-
-import io.bennu.cluster.base.Cell;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+
 /** A simulated cluster with one client process, on a clock that starts at 1000. */
 abstract class ClusterRig {
   @AutoClose

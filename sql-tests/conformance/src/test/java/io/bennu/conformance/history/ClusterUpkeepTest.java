@@ -1,27 +1,28 @@
 package io.bennu.conformance.history;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CompletableFuture;
-import io.bennu.engine.compaction.Depth;
-import io.bennu.cluster.row.Layout;
-import java.util.List;
-import io.bennu.cluster.row.Markers;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.api.key.Key;
+import io.bennu.cluster.base.Cell;
+import io.bennu.cluster.base.RegionGone;
+import io.bennu.cluster.base.Rewrite;
 import io.bennu.cluster.node.Node;
 import io.bennu.cluster.oracle.Oracle;
 import io.bennu.cluster.oracle.OracleTiming;
-import io.bennu.cluster.base.RegionGone;
-import io.bennu.cluster.base.Rewrite;
-import java.sql.SQLException;
+import io.bennu.cluster.row.Layout;
+import io.bennu.cluster.row.Markers;
 import io.bennu.cluster.wire.Service;
-import io.bennu.conformance.cluster.SimulatedClient;
-import io.bennu.api.error.SqlError;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import io.bennu.api.key.Key;
-import io.bennu.cluster.base.Cell;
 import io.bennu.conformance.Sql;
+import io.bennu.conformance.cluster.SimulatedClient;
+import io.bennu.engine.compaction.Depth;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
 
 /** What flushes, compactions and the sweep do to a cluster's cells, also when things go wrong. */
 class ClusterUpkeepTest extends ClusterRig {
@@ -44,7 +45,8 @@ class ClusterUpkeepTest extends ClusterRig {
         throw SqlError.CONNECTION_LOST.with("as the test asked");
       }
     });
-    cluster.duringWrites(() -> stored.set(!cells("P").isEmpty() && Markers.isTentative(cells("P").get(0))));
+    cluster.duringWrites(
+        () -> stored.set(!cells("P").isEmpty() && Markers.isTentative(cells("P").get(0))));
     Sql.fails("08007", () -> sql(statement));
     cluster.duringWrites(() -> {});
     client.beforeEachCall(request -> {});
@@ -73,7 +75,10 @@ class ClusterUpkeepTest extends ClusterRig {
     sql("UPSERT INTO t VALUES (3, 3, 3)");
     simulation.sweep();
 
-    assertThat(cells("P")).hasSize(2).noneMatch(Markers::isTentative).allMatch(marker -> decision(marker) == Oracle.FORGOTTEN);
+    assertThat(cells("P"))
+        .hasSize(2)
+        .noneMatch(Markers::isTentative)
+        .allMatch(marker -> decision(marker) == Oracle.FORGOTTEN);
     assertThat(rows("SELECT * FROM t")).containsExactly("2|1|1", "3|3|3");
   }
 
@@ -115,9 +120,13 @@ class ClusterUpkeepTest extends ClusterRig {
     sql(CREATE);
     List<byte[]> writes = new ArrayList<>();
     before(Service.WRITE, writes::add);
-    sql("UPSERT INTO t VALUES (1, 1, 1)", "UPSERT INTO t VALUES (2, 2, 2)", "DELETE FROM t WHERE k = 2");
+    sql(
+        "UPSERT INTO t VALUES (1, 1, 1)",
+        "UPSERT INTO t VALUES (2, 2, 2)",
+        "DELETE FROM t WHERE k = 2");
     List<byte[]> late = List.copyOf(writes.subList(0, 2));
-    Runnable repeat = () -> late.forEach(request -> assertThat(region().node().answer(region(), request)[0]).isZero());
+    Runnable repeat = () -> late.forEach(
+        request -> assertThat(region().node().answer(region(), request)[0]).isZero());
     region().flush();
     repeat.run();
     assertThat(cells("P")).noneMatch(Markers::isTentative);
@@ -146,7 +155,10 @@ class ClusterUpkeepTest extends ClusterRig {
 
   @Test
   void expiredRowsGoWithTheirDynamicCellsAndIndexEntries() throws SQLException {
-    sql(CREATE + ", TTL=1", "CREATE INDEX i ON t (a)", "UPSERT INTO t (k, a, b, p.x INTEGER) VALUES (1, 1, 1, 1)");
+    sql(
+        CREATE + ", TTL=1",
+        "CREATE INDEX i ON t (a)",
+        "UPSERT INTO t (k, a, b, p.x INTEGER) VALUES (1, 1, 1, 1)");
     simulation.setTime(3_000);
     sql("COMPACT TABLE t");
 
@@ -225,7 +237,9 @@ class ClusterUpkeepTest extends ClusterRig {
   void aBackDatedWriteThatACompactionOvertakesIsRefused() throws SQLException {
     overwriteOnce();
     compactBefore(Service.WRITE);
-    Sql.fails("72000", () -> Call.atScn(1_005, "UPSERT INTO t VALUES (2, 2, 2)").work().on(server));
+    Sql.fails(
+        "72000",
+        () -> Call.atScn(1_005, "UPSERT INTO t VALUES (2, 2, 2)").work().on(server));
     assertThat(rows("SELECT k FROM t")).containsExactly("1");
   }
 
@@ -243,7 +257,8 @@ class ClusterUpkeepTest extends ClusterRig {
     cluster.passSeconds(12, simulation::bringReadsUpToDate);
     region().compact();
     client.reconnect();
-    for (String query : List.of("SELECT a FROM t WHERE k = 1", "SELECT SUM(a) FROM t", "SELECT a FROM t WHERE b > 0")) {
+    for (String query : List.of(
+        "SELECT a FROM t WHERE k = 1", "SELECT SUM(a) FROM t", "SELECT a FROM t WHERE b > 0")) {
       Sql.fails("72000", () -> rows(query));
     }
     sql("ROLLBACK");
@@ -267,7 +282,10 @@ class ClusterUpkeepTest extends ClusterRig {
 
   @Test
   void droppedTablesAndWhatFailedDdlLeftGoInTheEnd() throws SQLException {
-    sql(CREATE.replace("0 seconds", "1 second"), "CREATE INDEX i ON t (a)", "UPSERT INTO t (k, a, p.x INTEGER) VALUES (1, 1, 1)");
+    sql(
+        CREATE.replace("0 seconds", "1 second"),
+        "CREATE INDEX i ON t (a)",
+        "UPSERT INTO t (k, a, p.x INTEGER) VALUES (1, 1, 1)");
     List<String> all = tables();
     client.create("LOST-1", List.of("0"), List.of());
     client.create("COMING-99", List.of("0"), List.of());
@@ -281,7 +299,9 @@ class ClusterUpkeepTest extends ClusterRig {
     sql("TRUNCATE TABLE t", "DROP TABLE t");
     simulation.setTime(2_999);
     simulation.sweep();
-    assertThat(cluster.tables()).filteredOn(name -> Layout.idOf(name) != Layout.NO_TABLE).containsExactly("COMING-99");
+    assertThat(cluster.tables())
+        .filteredOn(name -> Layout.idOf(name) != Layout.NO_TABLE)
+        .containsExactly("COMING-99");
     Sql.fails("72000", () -> sql("FLASHBACK TABLE t TO BEFORE DROP"));
     assertThat(simulation.front.catalog().all()).isEmpty();
   }

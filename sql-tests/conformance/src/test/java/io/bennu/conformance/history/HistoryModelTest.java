@@ -63,7 +63,8 @@ public class HistoryModelTest {
   private void assertPasses(long seed) throws IOException, SQLException {
     Optional<Failure> found = play(seed, steps(seed));
     if (found.isPresent()) {
-      Failure failure = Boolean.getBoolean("history.whole") ? found.get() : shrink(seed, found.get());
+      Failure failure =
+          Boolean.getBoolean("history.whole") ? found.get() : shrink(seed, found.get());
       throw new AssertionError(
           "Seed " + seed + ":\n" + String.join("\n", failure.log), failure.cause);
     }

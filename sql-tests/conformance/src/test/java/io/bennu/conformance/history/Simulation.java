@@ -20,11 +20,11 @@ final class Simulation implements Subject {
   private final AtomicLong now = new AtomicLong();
   final SimulatedCluster cluster = new SimulatedCluster(2, now::get);
   private final Random random;
-  
-/** The one that was opened last, and its connection. */
-Front front;
 
-SimulatedClient client;
+  /** The one that was opened last, and its connection. */
+  Front front;
+
+  SimulatedClient client;
 
   /** With an odd seed, some requests are lost or come again. */
   Simulation(long seed) {
