@@ -28,7 +28,7 @@ class ClusterFeedTest extends ClusterRig {
   ClusterFeedTest() throws SQLException {}
 
   private static long last(List<String> page) {
-    return Long.parseLong(page.get(page.size() - 1).split("\\|")[0]);
+    return Long.parseLong(page.get(page.size() - 1).split("\\|", -1)[0]);
   }
 
   @Test
@@ -102,7 +102,7 @@ class ClusterFeedTest extends ClusterRig {
     }
 
     assertThat(changes)
-        .map(row -> Integer.parseInt(row.split("\\|")[2]))
+        .map(row -> Integer.parseInt(row.split("\\|", -1)[2]))
         .isEqualTo(IntStream.range(0, count).boxed().toList());
     // A pass over these 36 MB of keys takes 35 calls.
     assertThat(calls.get()).isBetween(2 * 35, 4 * 35);
