@@ -3,6 +3,7 @@ package io.bennu.conformance.cluster;
 import static io.bennu.conformance.Sql.fails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bennu.cells.CellStore;
@@ -365,6 +366,40 @@ public abstract class ForeignViewsContract {
         .containsExactly("a | 150 | Ann | first");
     fails("42501", () -> Sql.run(ann, "ALTER VIEW \"t1\" ADD \"f4\".\"q\" VARCHAR"));
     fails("42501", () -> Sql.run(ann, VIEW.replace("CREATE", "CREATE OR REPLACE")));
+  }
+
+  @Test
+  void aGrantedViewOnItShowsNoHiddenBytesInAnError() throws SQLException {
+    table("t1", cell("secret", "f1:val", 1, "hush"), cell("secret", "f2:name", 1, "Ann"));
+    run(
+        VIEW,
+        "CREATE VIEW lent AS SELECT \"name\" FROM \"t1\" WHERE \"val\" > 0",
+        "CREATE USER boss PASSWORD 'boss-password' ADMIN",
+        "CREATE USER ann PASSWORD 'ann-password'",
+        "GRANT SELECT ON lent TO ann");
+    assertThat(query("SELECT \"name\" FROM \"t1\"")).containsExactly("Ann");
+    Connection ann = connect("user=ann;password=ann-password");
+    assertThat((Throwable) fails("22018", () -> Sql.rows(ann, "SELECT * FROM lent")))
+        .hasMessageNotContainingAny("secret", "68757368");
+    others().put("t1", List.of(cell("secret", "f1:val", 2, 1L)));
+    assertThat(Sql.rows(ann, "SELECT * FROM lent")).containsExactly("Ann");
+  }
+
+  @Test
+  void theSystemTablesTakeItForAView() throws SQLException {
+    sample();
+    List<String> names = Sql.rows(
+        connection.getMetaData().getTables(null, null, null, new String[] {"SYSTEM TABLE"}),
+        "TABLE_SCHEM",
+        "TABLE_NAME");
+    assertThat(names).isNotEmpty();
+    for (String name : names) {
+      assertThatCode(() -> query("SELECT * FROM \"" + name.replace(" | ", "\".\"") + "\""))
+          .as(name)
+          .doesNotThrowAnyException();
+    }
+    assertThat(query("EXPLAIN ANALYZE SELECT * FROM \"t1\" WHERE pk > 'a'").toString())
+        .contains("RANGE");
   }
 
   @Test
