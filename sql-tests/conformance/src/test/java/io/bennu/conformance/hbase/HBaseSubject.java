@@ -28,22 +28,22 @@ import org.apache.hadoop.hbase.client.RegionInfo;
 
 /** A new database in a real HBase, whose servers read the time from a file. One at a time. */
 final class HBaseSubject implements Subject {
-  private static LocalHBase cluster;
+  private static ProbedCluster cluster;
   private static ByteBuffer time;
 
-  private final HBaseDatabase database = new HBaseDatabase(cluster().url());
+  private final HBaseDatabase database = new HBaseDatabase(cluster().processes().url());
   private final Regions regions = database.regions();
   private final Random random = new Random(0);
   private Front front;
 
   /** It runs until the JVM ends. */
-  private static synchronized LocalHBase cluster() {
+  private static synchronized ProbedCluster cluster() {
     try {
       if (cluster == null) {
         Path file = Files.write(Files.createTempFile("bennu", ".clock"), new byte[Long.BYTES]);
         file.toFile().deleteOnExit();
         time = ProbeNode.clock(file);
-        cluster = new LocalHBase(
+        cluster = ProbedCluster.start(
             1,
             Map.of(
                 "LOCAL_HBASE_OPTS",
@@ -51,7 +51,6 @@ final class HBaseSubject implements Subject {
                 // The model must know when a compaction may have run.
                 "LOCAL_HBASE_SETTINGS",
                 "hbase.hstore.compaction.min=1000\nhbase.hstore.blockingStoreFiles=1000"));
-        Runtime.getRuntime().addShutdownHook(new Thread(cluster::close));
       }
       return cluster;
     } catch (Exception e) {

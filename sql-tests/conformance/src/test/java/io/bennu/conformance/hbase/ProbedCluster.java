@@ -7,6 +7,7 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.hadoop.conf.Configuration;
@@ -25,15 +26,22 @@ record ProbedCluster(LocalCluster processes, Path home, Connection hbase) {
 
   static synchronized ProbedCluster shared() throws IOException, InterruptedException {
     if (shared == null) {
-      Path home = Files.createTempDirectory("bennu-hbase");
-      var processes =
-          new LocalCluster(home, 2, Map.of("LOCAL_HBASE_JAR", jarWithProbe(home).toString()));
-      Configuration settings = processes.settings();
-      settings.setInt(HConstants.HBASE_CLIENT_PAUSE, 20);
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(processes, home)));
-      shared = new ProbedCluster(processes, home, ConnectionFactory.createConnection(settings));
+      shared = start(2, Map.of());
     }
     return shared;
+  }
+
+  /** Another one. The variables are the script's. */
+  static ProbedCluster start(int servers, Map<String, String> variables)
+      throws IOException, InterruptedException {
+    Path home = Files.createTempDirectory("bennu-hbase");
+    Map<String, String> environment = new HashMap<>(variables);
+    environment.put("LOCAL_HBASE_JAR", jarWithProbe(home).toString());
+    var processes = new LocalCluster(home, servers, environment);
+    Configuration settings = processes.settings();
+    settings.setInt(HConstants.HBASE_CLIENT_PAUSE, 20);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(processes, home)));
+    return new ProbedCluster(processes, home, ConnectionFactory.createConnection(settings));
   }
 
   private static Path jarWithProbe(Path home) throws IOException {
