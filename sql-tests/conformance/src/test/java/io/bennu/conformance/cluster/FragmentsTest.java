@@ -11,11 +11,13 @@ import io.bennu.cluster.base.Cell;
 import io.bennu.cluster.base.RowReader;
 import io.bennu.cluster.wire.Service;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -162,6 +164,80 @@ class FragmentsTest {
       pair.read("SELECT k FROM t ORDER BY k DESC LIMIT 10");
       assertThat(requests).hasValue(2);
       assertThat(cellsRead() - before).isEqualTo(20);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "SALT_BUCKETS = 2"})
+  void aRegionDecodesRowsAgainOnlyWhereTheyWereWritten(String options) throws Exception {
+    try (Twins.Pair pair = numbers(5000, options);
+        Twins.Pair early = twins.connect()) {
+      String sum = "SELECT COUNT(*), SUM(v) FROM t";
+      early.local().setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+      early.shared().setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+      early.write("BEGIN");
+      early.read(sum);
+      long before = cellsRead();
+      pair.read(sum);
+      pair.read("SELECT k, v FROM t WHERE k BETWEEN 1000 AND 3000 ORDER BY k LIMIT 1500");
+      assertThat(cellsRead()).isEqualTo(before);
+
+      pair.write("UPSERT INTO t VALUES (7, 1000)");
+      // An older snapshot must neither leave its block for a newer one, nor take that one's.
+      early.read(sum);
+      before = cellsRead();
+      pair.read(sum);
+      assertThat(cellsRead() - before).isBetween(1L, 2049L);
+      early.read(sum);
+      for (String write : List.of(
+          "DELETE FROM t WHERE k = 4000",
+          "UPSERT INTO t VALUES (-1, 5)",
+          "UPSERT INTO t VALUES (9999, 5)")) {
+        pair.write(write);
+        pair.read(sum);
+      }
+    }
+  }
+
+  @Test
+  void aScanBetweenACommitsCellsAndItsRecordLeavesNothingStale() throws Exception {
+    try (Twins.Pair pair = numbers(600, "");
+        Connection other = DriverManager.getConnection(twins.shared.url(2))) {
+      twins.before(Service.ORACLE, () -> {
+        try {
+          rows(other, "SELECT SUM(v) FROM t");
+        } catch (SQLException e) {
+          throw new IllegalStateException(e);
+        }
+      });
+      pair.write("UPSERT INTO t VALUES (7, 1000)");
+      twins.before(Service.ORACLE, () -> {});
+      pair.read("SELECT SUM(v) FROM t");
+    }
+  }
+
+  @Test
+  void scansBesideTransfersSeeEveryCommitWhole() throws Exception {
+    try (Twins.Pair pair = numbers(3000, "")) {
+      List<String> total = rows(pair.shared(), "SELECT SUM(v) FROM t");
+      CompletableFuture<Void> transfers = CompletableFuture.runAsync(() -> {
+        Random random = new Random(1);
+        try (Connection writer = DriverManager.getConnection(twins.shared.url(2))) {
+          for (int i = 0; i < 100; i++) {
+            run(
+                writer,
+                "UPDATE t SET v = v + CASE WHEN k < 2048 THEN 1 ELSE -1 END WHERE k IN (%d, %d)"
+                    .formatted(random.nextInt(2048), 2048 + random.nextInt(900)));
+          }
+        } catch (SQLException e) {
+          throw new IllegalStateException(e);
+        }
+      });
+      do {
+        assertThat(rows(pair.shared(), "SELECT SUM(v) FROM t")).isEqualTo(total);
+      } while (!transfers.isDone());
+      transfers.join();
+      assertThat(rows(pair.shared(), "SELECT SUM(v) FROM t")).isEqualTo(total);
     }
   }
 

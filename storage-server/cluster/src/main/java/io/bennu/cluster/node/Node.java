@@ -70,7 +70,8 @@ public class Node implements AutoCloseable {
     handlers.put(Service.FRAGMENT, new RegionFragments(rows));
     handlers.put(Service.CHANGES, new WrittenKeys(decisions, horizons));
     handlers.put(
-        Service.WRITE, new RegionWrites(new RepeatedWrites(() -> front.get().oracle())));
+        Service.WRITE,
+        new RegionWrites(new RepeatedWrites(() -> front.get().oracle()), rows::written));
   }
 
   /**

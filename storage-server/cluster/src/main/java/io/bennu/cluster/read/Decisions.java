@@ -2,20 +2,28 @@ package io.bennu.cluster.read;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.bennu.api.io.Bytes;
 import io.bennu.cluster.oracle.Oracle;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What a server has learnt from the oracle of its tentative cells. Any thread may call it. */
 public final class Decisions {
+  private static final int RECENT = 1 << 14;
   private static final int REMEMBERED = 200_000;
 
   private final Supplier<Oracle> oracle;
   private final Cache<Long, Long> known =
       Caffeine.newBuilder().maximumSize(REMEMBERED).executor(Runnable::run).build();
+
+  /** In front of that cache, since a scan may meet another transaction in every row. */
+  private final @Nullable Commit[] recent = new Commit[RECENT];
+
+  private record Commit(long transaction, long number) {}
 
   public Decisions(Supplier<Oracle> oracle) {
     this.oracle = oracle;
@@ -37,7 +45,22 @@ public final class Decisions {
         }
       }
     }
+    found.forEach((transaction, outcome) -> {
+      if (outcome > 0) {
+        recent[slot(transaction)] = new Commit(transaction, outcome);
+      }
+    });
     return found;
+  }
+
+  /** The number of a commit that was asked about lately, or else {@link Oracle#OPEN}. */
+  long recentCommit(long transaction) {
+    Commit commit = recent[slot(transaction)];
+    return commit != null && commit.transaction == transaction ? commit.number : Oracle.OPEN;
+  }
+
+  private static int slot(long transaction) {
+    return (int) Bytes.mix(transaction) & (RECENT - 1);
   }
 
   /**

@@ -5,6 +5,7 @@ import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.key.Key;
 import io.bennu.cluster.base.RowReader;
+import io.bennu.cluster.oracle.Oracle;
 import io.bennu.cluster.row.CellFormat;
 import io.bennu.cluster.row.Layout;
 import io.bennu.engine.block.FetchedRows;
@@ -16,6 +17,7 @@ import java.util.Set;
 final class HeldCells {
   private static final int FIRST_ROOM = 4;
 
+  private final Decisions decisions;
   private final ByteWriter bytes = new ByteWriter(256);
   private final Set<Long> tentative = new HashSet<>();
   private long lastTentative;
@@ -32,6 +34,10 @@ final class HeldCells {
 
   private int[] cellEnds = new int[FIRST_ROOM];
   private int rowCount;
+
+  HeldCells(Decisions decisions) {
+    this.decisions = decisions;
+  }
 
   void clear() {
     bytes.truncate(0);
@@ -54,14 +60,21 @@ final class HeldCells {
       families[cellCount] = family;
       transactions[cellCount] = transaction;
       ends[cellCount++] = bytes.size();
-      if (family == Layout.FIRST
-          && transaction != lastTentative
-          && Bytes.getLong(bytes.array(), start) == CellFormat.TENTATIVE) {
-        tentative.add(transaction);
-        lastTentative = transaction;
+      if (family == Layout.FIRST && Bytes.getLong(bytes.array(), start) == CellFormat.TENTATIVE) {
+        noteTentative(transaction, start);
       }
     }
     cellEnds[rowCount++] = cellCount;
+  }
+
+  private void noteTentative(long transaction, int marker) {
+    long commit = decisions.recentCommit(transaction);
+    if (commit != Oracle.OPEN) {
+      Bytes.setLong(bytes.array(), marker, commit);
+    } else if (transaction != lastTentative) {
+      tentative.add(transaction);
+      lastTentative = transaction;
+    }
   }
 
   private void makeRoom(int cells) {
@@ -89,7 +102,7 @@ final class HeldCells {
     return bytes.size();
   }
 
-  /** The transactions whose markers have no commit number yet. */
+  /** The transactions whose markers have no commit number, even in the copies. */
   Set<Long> tentative() {
     return tentative;
   }

@@ -25,8 +25,9 @@ final class RegionRead implements AutoCloseable {
   private final DeepRows deepRows;
   private final List<String> families;
   private final int depth;
+  private final long below;
   private final RangeWalk walk;
-  private final HeldCells cells = new HeldCells();
+  private final HeldCells cells;
   private final RowDecoder decoder;
   private long bytesRead;
 
@@ -36,11 +37,15 @@ final class RegionRead implements AutoCloseable {
       RowRequest request,
       List<KeyRange> ranges,
       RangeWalk.@Nullable Skips skips,
+      boolean seesLater,
       Decisions decisions,
       RegionHorizons horizons,
       DeepRows deepRows) {
     this.horizons = horizons;
     this.region = region;
+    // A commit's number exceeds its transaction's id.
+    this.below = seesLater ? Long.MAX_VALUE : request.since().lastCommit();
+    this.cells = new HeldCells(decisions);
     this.request = request;
     this.decisions = decisions;
     this.deepRows = deepRows;
@@ -55,10 +60,12 @@ final class RegionRead implements AutoCloseable {
   }
 
   private RowReader scan(KeyRange range, boolean reverse, long firstTransaction, int versions) {
-    // A commit's number exceeds its transaction's id.
-    long below = Math.max(firstTransaction, request.since().lastCommit());
+
     return region.scan(
-        range, reverse, families, new Region.Versions(firstTransaction, below, versions));
+        range,
+        reverse,
+        families,
+        new Region.Versions(firstTransaction, Math.max(firstTransaction, below), versions));
   }
 
   /**
@@ -67,6 +74,7 @@ final class RegionRead implements AutoCloseable {
    */
   int next(int maxRows, ByteWriter out) {
     cells.clear();
+    decoder.beginBlock();
     walk.take(maxRows, cells);
     bytesRead += cells.byteSize();
     Map<Long, Long> decided =
@@ -121,7 +129,7 @@ final class RegionRead implements AutoCloseable {
 
   /** Reads one row, and tells the decoder what became of its transactions. */
   private HeldCells hold(Key key, long firstTransaction, int versions) {
-    HeldCells held = new HeldCells();
+    HeldCells held = new HeldCells(decisions);
     Map<Long, Long> decided = decisions.after(() -> {
       held.clear();
       try (RowReader reader = scan(KeyRange.only(key), false, firstTransaction, versions)) {
@@ -145,13 +153,15 @@ final class RegionRead implements AutoCloseable {
 
   /** The bound up to which it has read the request's ranges. */
   Key reached() {
-    if (!walk.isDone()) {
-      return walk.reached();
-    }
-    List<KeyRange> ranges = request.ranges();
-    return request.reverse()
-        ? Key.max(region.range().start(), ranges.get(0).start())
-        : Key.min(region.range().end(), ranges.get(ranges.size() - 1).end());
+    return walk.isDone() ? request.endIn(region.range()) : walk.reached();
+  }
+
+  /**
+   * Whether each marker that it met for the last block had committed by the snapshot, or never
+   * will. Only a read that {@code seesLater} can tell.
+   */
+  boolean wasAllDecided() {
+    return !decoder.hasMetLater();
   }
 
   /** Of keys and values. */

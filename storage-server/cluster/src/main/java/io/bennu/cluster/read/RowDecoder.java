@@ -31,6 +31,7 @@ final class RowDecoder implements CellDecoder.Others {
   private int takenCount;
   private int[] ofMarker = new int[1];
   private int markersRead;
+  private boolean metLater;
   private long newestTransaction;
   private long newestCommit;
 
@@ -91,6 +92,7 @@ final class RowDecoder implements CellDecoder.Others {
       long commit = marker.getLong();
       commit = commit == CellFormat.TENTATIVE ? decision() : commit;
       markersRead++;
+      metLater |= commit == Oracle.OPEN || commit > request.since().lastCommit();
       if (commit == Oracle.FORGOTTEN && !forgottenFailed) {
         return false;
       } else if (commit <= request.since().afterCommit()
@@ -201,6 +203,15 @@ final class RowDecoder implements CellDecoder.Others {
         taken[takenCount++] = ofMarker[index];
       }
     }
+  }
+
+  void beginBlock() {
+    metLater = false;
+  }
+
+  /** Whether a row of the block has a version that is, or may come to be, after the snapshot. */
+  boolean hasMetLater() {
+    return metLater;
   }
 
   int versionCount() {

@@ -63,6 +63,13 @@ public record RowRequest(
     return new RowRequest(families, otherRanges, reverse, since, otherMaxRows, state);
   }
 
+  /** The bound that is reached once a region has given all that it has of the ranges. */
+  Key endIn(KeyRange region) {
+    return reverse
+        ? Key.max(region.start(), ranges.get(0).start())
+        : Key.min(region.end(), ranges.get(ranges.size() - 1).end());
+  }
+
   void write(ByteWriter out) {
     out.putCount(families.size());
     for (Family family : families) {

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.io.ByteReader;
-import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
@@ -16,7 +14,6 @@ import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
 import io.bennu.cluster.base.Region;
 import io.bennu.cluster.row.State;
-import io.bennu.engine.block.FetchedRows;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.scan.BlockScan;
@@ -39,8 +36,7 @@ final class Stretch implements TableReader, RowSource, AutoCloseable {
 
   private static final int GROWTH = 4;
 
-  private final RegionRows rows;
-  private final Region region;
+  private final Blocks.Source table;
   private final RowRequest source;
   private final FragmentRequest request;
   private final State state;
@@ -48,8 +44,8 @@ final class Stretch implements TableReader, RowSource, AutoCloseable {
   private final RowKeys rowKeys;
   private final long maxRows;
   private final long start = System.nanoTime();
-  private final ByteWriter block = new ByteWriter(256);
-  private @Nullable RegionRead read;
+
+  private @Nullable Blocks read;
   private int blockRows;
   private boolean begun;
   private long rowsRead;
@@ -64,8 +60,7 @@ final class Stretch implements TableReader, RowSource, AutoCloseable {
       Fragment fragment,
       RowKeys rowKeys,
       long maxRows) {
-    this.rows = rows;
-    this.region = region;
+    this.table = new Blocks.Source(rows, region, source, rowKeys, fragment.scan());
     this.source = source;
     this.request = request;
     this.state = requireNonNull(source.state());
@@ -85,7 +80,7 @@ final class Stretch implements TableReader, RowSource, AutoCloseable {
             rowKeys.storedRanges(keys).stream().flatMap(List::stream).toList());
     KeySelection.SkipPattern skips =
         keys instanceof KeySelection.Ranges given ? given.skips() : null;
-    read = rows.read(region, source, ranges, skips == null ? null : stored -> next(skips, stored));
+    read = new Blocks(table, ranges, skips == null ? null : stored -> next(skips, stored));
     Visibility visibility = new Visibility(
         source.since().lastCommit(), state.before(), request.now(), request.lifetimes());
     return new BlockScan(scan, visibility, this);
@@ -101,26 +96,20 @@ final class Stretch implements TableReader, RowSource, AutoCloseable {
   /** Each block is valid until the next. */
   @Override
   public @Nullable Rows next() {
-    RegionRead from = requireNonNull(read);
+    Blocks from = requireNonNull(read);
     while (!from.isDone() && !(begun && hasHadItsShare(from))) {
       begun = true;
-      block.truncate(0);
-      int count = from.next((int) Math.min(blockRows, maxRows - rowsRead), block);
+      Rows block = from.next((int) Math.min(blockRows, maxRows - rowsRead));
       blockRows = Math.min(Batch.MAX_ROWS, blockRows * GROWTH);
-      rowsRead += count;
-      if (count > 0) {
-        return FetchedRows.read(
-            rowKeys,
-            state.order() != State.Order.BY_COMMIT,
-            new ByteReader(block.array()),
-            count,
-            source.reverse());
+      if (block != null) {
+        rowsRead += block.count();
+        return block;
       }
     }
     return null;
   }
 
-  private boolean hasHadItsShare(RegionRead from) {
+  private boolean hasHadItsShare(Blocks from) {
     return rowsRead >= maxRows
         || rowsGiven >= request.rowGoal()
         || (reduces ? from.bytesRead() : bytesGiven) >= request.maxBytes()

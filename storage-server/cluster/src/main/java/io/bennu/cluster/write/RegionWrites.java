@@ -9,6 +9,7 @@ import io.bennu.cluster.node.Handler;
 import io.bennu.cluster.row.CellFormat;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /**
  * Stores as many of a transaction's rows as lie in one region.
@@ -22,7 +23,11 @@ import java.util.List;
 public final class RegionWrites implements Handler {
   private final RepeatedWrites writes;
 
-  public RegionWrites(RepeatedWrites writes) {
+  private final BiConsumer<Region, List<Key>> written;
+
+  /** {@code written} is told of the rows after each try to store them. */
+  public RegionWrites(RepeatedWrites writes, BiConsumer<Region, List<Key>> written) {
+    this.written = written;
     this.writes = writes;
   }
 
@@ -32,12 +37,13 @@ public final class RegionWrites implements Handler {
     boolean force = request.getBoolean();
     List<String> families = request.getList(ByteReader::getString);
     List<Cell> cells = new ArrayList<>();
-    int rows = 0;
-    for (; request.hasMore(); rows++) {
+    List<Key> rows = new ArrayList<>();
+    while (request.hasMore()) {
       byte[] key = request.getBytes();
       if (Key.wrap(key).compareTo(region.range().end()) >= 0) {
         break;
       }
+      rows.add(Key.wrap(key));
       for (String family : families) {
         byte[] value = request.getBytes();
         if (value.length > 0) {
@@ -46,8 +52,12 @@ public final class RegionWrites implements Handler {
       }
     }
     if (!cells.isEmpty()) {
-      writes.put(region, cells, force);
+      try {
+        writes.put(region, cells, force);
+      } finally {
+        written.accept(region, rows);
+      }
     }
-    reply.putCount(rows);
+    reply.putCount(rows.size());
   }
 }
