@@ -62,8 +62,29 @@ ALTER TABLE tree ADD moss INTEGER;
 ! 42000
 ALTER VIEW plant ADD moss INTEGER;
 ! 42000
-ALTER VIEW tree RENAME TO wood;
+CREATE VIEW grove (age INTEGER) AS SELECT * FROM plant WHERE kind = 'grove';
+CREATE VIEW old_grove AS SELECT * FROM grove WHERE age = 900;
+CREATE INDEX by_age ON grove (age);
+UPSERT INTO old_grove (id) VALUES (1);
+SELECT age FROM grove;
+= 900
+ALTER VIEW grove RENAME TO wood;
+SELECT age FROM grove;
+! 42S02
+SELECT wood.id, old_grove.age FROM wood JOIN old_grove USING (kind);
+= 1 | 900
+ALTER VIEW wood RENAME TO plant;
+! 42S01
+ALTER VIEW wood RENAME TO park.wood;
 ! 42000
+CREATE VIEW ages AS SELECT age FROM wood;
+ALTER VIEW wood RENAME TO grove;
+! 2BP01
+DELETE FROM wood;
+DROP VIEW wood CASCADE;
+SELECT * FROM old_grove;
+! 42S02
+
 CREATE VIEW keyed (n INTEGER PRIMARY KEY) AS SELECT * FROM plant;
 ! 42000
 CREATE VIEW mapped (k VARCHAR PRIMARY KEY);

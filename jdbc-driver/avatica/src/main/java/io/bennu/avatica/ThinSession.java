@@ -131,6 +131,8 @@ final class ThinSession {
       Interrupter interrupter = start();
       Rows rows = session.cells().read(read.scan(), read.before(), interrupter);
       return new Reply.Result(List.of(), 0, null, firstFrame(rows, interrupter, batches));
+    } else if (call instanceof Call.Copy copy) {
+      return new Reply.Copied(session.copy(copy.step()));
     } else if (call instanceof Call.Mutate mutate) {
       return new Reply.Outcome(session.cells().mutate(mutate.table(), mutate.rows()));
     }

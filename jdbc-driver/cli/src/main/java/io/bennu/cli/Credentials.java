@@ -1,12 +1,14 @@
 package io.bennu.cli;
 
 import io.bennu.api.error.SqlError;
+import java.io.File;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -21,8 +23,18 @@ public final class Credentials {
   @Mixin
   PasswordSource password;
 
+  private final String optionStart;
+
   public Credentials(Streams streams) {
+    this(streams, "--", "", null);
+  }
+
+  /** For a second database, whose options are the command's own and start otherwise. */
+  public Credentials(Streams streams, String optionStart, String user, @Nullable File file) {
+    this.optionStart = optionStart;
+    this.user = user;
     password = new PasswordSource(streams);
+    password.file = file;
   }
 
   interface Opener<T> {
@@ -38,11 +50,20 @@ public final class Credentials {
     return open(url, Connections::open);
   }
 
+  /** The properties that log in to a URL, which it tries. */
+  public Properties logIn(String url) throws IOException, SQLException {
+    return open(url, (same, login) -> {
+      Connections.open(url, login).close();
+      return login;
+    });
+  }
+
   <T> T open(String url, Opener<T> opener) throws IOException, SQLException {
     Matcher inUrl = USER_IN_URL.matcher(url);
     String name = inUrl.lookingAt() ? inUrl.group(1).strip() : user;
     if (!user.isEmpty() && !user.equalsIgnoreCase(name)) {
-      throw SqlError.BAD_ARGUMENT.with("--user and the URL name different users. Leave one out.");
+      throw SqlError.BAD_ARGUMENT.with(
+          optionStart + "user and the URL name different users. Leave one out.");
     } else if (name.isEmpty()) {
       return openWithoutUser(url, opener);
     }
@@ -50,14 +71,15 @@ public final class Credentials {
   }
 
   private <T> T openWithoutUser(String url, Opener<T> opener) throws SQLException {
+    String advice = "Add " + optionStart + "user NAME.";
     if (password.file != null) {
-      throw SqlError.BAD_ARGUMENT.with("--password-file needs a user. Add --user NAME.");
+      throw SqlError.BAD_ARGUMENT.with(optionStart + "password-file needs a user. " + advice);
     }
     try {
       return opener.open(url, new Properties());
     } catch (SQLException e) {
       throw SqlError.LOGIN_FAILED.sqlState().equals(e.getSQLState())
-          ? Failures.followedBy(e, "Add --user NAME.")
+          ? Failures.followedBy(e, advice)
           : e;
     }
   }

@@ -3,6 +3,7 @@ package io.bennu.cli;
 import io.bennu.cli.backup.BackupCommand;
 import io.bennu.cli.backup.CheckCommand;
 import io.bennu.cli.backup.RestoreCommand;
+import io.bennu.cli.copy.CopyCommand;
 import io.bennu.cli.export.ExportCommand;
 import io.bennu.cli.load.LoadCommand;
 import io.bennu.cli.secure.SecureCommand;
@@ -22,7 +23,8 @@ import picocli.CommandLine.ParameterException;
 @Command(name = "bennu", description = "A SQL database for wide-column data.")
 public final class Main {
   private static final List<String> COMMANDS = List.of(
-      "demo", "sql", "load", "export", "server", "secure", "backup", "restore", "check", "bench");
+      "demo", "sql", "load", "export", "copy", "server", "secure", "backup", "restore", "check",
+      "bench");
 
   @Mixin
   Help help = new Help();
@@ -77,6 +79,7 @@ public final class Main {
       case "sql" -> new SqlCommand(streams);
       case "load" -> new LoadCommand(streams);
       case "export" -> new ExportCommand(streams);
+      case "copy" -> new CopyCommand(streams);
       case "server" -> new ServerCommand(streams);
       case "secure" -> new SecureCommand(streams);
       case "backup" -> new BackupCommand(streams);

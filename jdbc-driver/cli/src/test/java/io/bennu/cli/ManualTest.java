@@ -22,7 +22,7 @@ class ManualTest {
   Path dir;
 
   @ParameterizedTest
-  @ValueSource(strings = {"command-line.md", "load-and-export.md", "backup.md"})
+  @ValueSource(strings = {"command-line.md", "load-and-export.md", "backup.md", "copy.md"})
   void examplesPrintWhatTheManualShows(String page) throws IOException {
     String manual = Files.readString(Path.of("../../docs", page));
     var steps =
@@ -43,9 +43,13 @@ class ManualTest {
     }
   }
 
-  /** Without the time and the sizes that a backup prints, which differ from run to run. */
+  /**
+   * Without the time and the sizes that a backup prints, and the checksums of versions, which
+   * differ from run to run.
+   */
   private static String steady(String output) {
-    return output.replaceAll("state of .* UTC|(copied|of|backup's|and) \\d+ bytes", "...");
+    return output.replaceAll(
+        "state of .* UTC|(copied|of|backup's|and) \\d+ bytes|versions?, checksum \\w+", "...");
   }
 
   private String[] arguments(String command) {

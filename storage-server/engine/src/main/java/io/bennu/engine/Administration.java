@@ -5,6 +5,7 @@ import io.bennu.api.admin.AdminReply;
 import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.admin.BackupRequest;
 import io.bennu.api.admin.CheckRequest;
+import io.bennu.api.admin.CopyRequest;
 import io.bennu.api.admin.MonitorRequest;
 import io.bennu.api.io.Shapes;
 import java.util.function.BooleanSupplier;
@@ -17,11 +18,13 @@ final class Administration {
   final Engine engine;
   final Session session;
   private final SessionBackups backups;
+  private final SessionCopies copies;
 
   Administration(Engine engine, Session session) {
     this.engine = engine;
     this.session = session;
     this.backups = new SessionBackups(engine, session);
+    this.copies = new SessionCopies(engine, session);
   }
 
   /** Long work asks {@code cancelled} now and then. */
@@ -32,6 +35,8 @@ final class Administration {
       return backups.run(backup, cancelled);
     } else if (request instanceof CheckRequest) {
       return backups.check(cancelled);
+    } else if (request instanceof CopyRequest copy) {
+      return copies.run(copy, cancelled);
     } else if (request instanceof MonitorRequest look) {
       return new SessionMonitor(engine, session, cancelled).answer(look);
     }
@@ -41,5 +46,6 @@ final class Administration {
   /** Releases what earlier requests hold. Any thread may call it. */
   void close() {
     backups.close();
+    copies.close();
   }
 }

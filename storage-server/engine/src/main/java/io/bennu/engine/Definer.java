@@ -48,6 +48,7 @@ import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -420,6 +421,34 @@ final class Definer {
       edit.dropped().forEach(table -> statistics.forget(table.id()));
       edit.removed().forEach(object -> statistics.forget(object.id()));
     }
+  }
+
+  /**
+   * Takes so many ids in a row for a copy, durably, and returns the first. The id after them is a
+   * draft of the session that is never created. While it lasts, regions with lower ids are kept.
+   */
+  long reserveIds(long count, Readers.Pins session) {
+    return withoutDdl(() -> {
+      lastId = lastId() + count + 1;
+      drafts.begin(lastId, session);
+      change(Commit.CLOCK, change -> {});
+      return lastId - count;
+    });
+  }
+
+  /** Commits the copy for which the session has reserved ids. */
+  void publish(Readers.Pins session, Consumer<CatalogChange> copy) {
+    lock.run(() -> {
+      if (drafts.of(session).stream().noneMatch(drafts::has)) {
+        throw SqlError.CONFLICT.with(
+            "The copy was dropped, as this client was out of the cluster's reach for too long. Run it again.");
+      }
+      change(Commit.CLOCK, copy);
+    });
+  }
+
+  <T> T withoutDdl(Supplier<T> work) {
+    return lock.runWhenFree(() -> false, work);
   }
 
   private void change(long timestamp, Consumer<CatalogChange> steps) {

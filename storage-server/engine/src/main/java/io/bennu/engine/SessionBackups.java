@@ -3,6 +3,7 @@ package io.bennu.engine;
 import io.bennu.api.admin.AdminReply;
 import io.bennu.api.admin.BackupRequest;
 import io.bennu.api.admin.CheckReport;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.engine.backup.BackupSource;
 import io.bennu.engine.check.Checker;
@@ -54,8 +55,16 @@ final class SessionBackups {
   }
 
   private void requireAdmin(String verb) {
-    if (!session.caller().rights().isAdmin() || !session.access().tenant().isEmpty()) {
+    try {
+      requireAdmin(session, verb);
+    } catch (BennuException e) {
       close();
+      throw e;
+    }
+  }
+
+  static void requireAdmin(Session session, String verb) {
+    if (!session.caller().rights().isAdmin() || !session.access().tenant().isEmpty()) {
       throw SqlError.NOT_PERMITTED.with(
           "Only an admin may " + verb + " the database. Log in as one, without a TenantId.");
     }

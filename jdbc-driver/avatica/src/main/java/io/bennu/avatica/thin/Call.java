@@ -1,5 +1,6 @@
 package io.bennu.avatica.thin;
 
+import io.bennu.api.admin.CopyRequest;
 import io.bennu.api.catalog.RawDdl;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.cell.CellScan;
@@ -87,6 +88,8 @@ public sealed interface Call {
   record ReadCells(CellScan scan, long before) implements Call {}
 
   record Mutate(TableName table, List<RowMutation> rows) implements Call {}
+
+  record Copy(CopyRequest step) implements Call {}
 
   /** A call of the session's method of this name, whose answer is one value or none. */
   record Control(Action action, @Nullable Object argument) implements Call {}

@@ -1,5 +1,6 @@
 package io.bennu.avatica.thin;
 
+import io.bennu.api.admin.AdminReply;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.cell.Mutated;
 import io.bennu.api.error.BennuException;
@@ -44,6 +45,8 @@ public record Reply(
   public record Value(@Nullable Object value) implements Answer {}
 
   public record Type(DataType type) implements Answer {}
+
+  public record Copied(AdminReply reply) implements Answer {}
 
   public record Name(TableName table) implements Answer {}
 

@@ -3,6 +3,8 @@ package io.bennu.avatica.thin;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Staging;
+import io.bennu.api.admin.AdminReply;
+import io.bennu.api.admin.CopyRequest;
 import io.bennu.api.type.DataType;
 import io.bennu.jdbc.session.CellCalls;
 import io.bennu.jdbc.session.Compiled;
@@ -248,6 +250,15 @@ final class ThinBackend implements RemoteBackend {
   @Override
   public void cancelWork() {
     channel.cancel();
+  }
+
+  @Override
+  public AdminReply copy(CopyRequest step) {
+    HttpLink.Response response =
+        channel.send(new Call.Copy(step), step instanceof CopyRequest.Publish, Duration.ZERO);
+    return ((Reply.Copied)
+            requireNonNull(ThinChannel.succeeded(response).reply().answer()))
+        .reply();
   }
 
   @Override

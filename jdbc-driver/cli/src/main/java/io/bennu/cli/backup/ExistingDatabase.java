@@ -13,14 +13,15 @@ import java.sql.SQLException;
  * Connects without creating a database. A mistyped URL would otherwise give an empty one, which
  * checks clean and backs up well.
  */
-final class ExistingDatabase {
+public final class ExistingDatabase {
   static final String URL_FORMS = "jdbc:bennu://HOST:PORT or jdbc:bennu:file:PATH";
 
   private static final String FILE = "jdbc:bennu:file:";
 
   private ExistingDatabase() {}
 
-  static Connection open(String url, Credentials credentials) throws IOException, SQLException {
+  public static Connection open(String url, Credentials credentials)
+      throws IOException, SQLException {
     if (url.startsWith(FILE)) {
       Path folder = Path.of(url.substring(FILE.length()).split(";", 2)[0]);
       if (!isDatabase(folder)) {

@@ -1,5 +1,7 @@
 package io.bennu.jdbc.session;
 
+import io.bennu.api.admin.AdminReply;
+import io.bennu.api.admin.CopyRequest;
 import io.bennu.api.type.DataType;
 import io.bennu.parser.Isolation;
 import java.time.Duration;
@@ -120,6 +122,9 @@ public interface Backend extends AutoCloseable {
   void ping(Duration timeout);
 
   CellCalls cells();
+
+  /** Takes a step of a copy between databases. */
+  AdminReply copy(CopyRequest step);
 
   boolean isClosed();
 

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.activity.Activity;
+import io.bennu.api.admin.AdminReply;
+import io.bennu.api.admin.CopyRequest;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -388,6 +390,11 @@ public final class Session implements Backend {
   @Override
   public synchronized void ping(Duration timeout) {
     store.ping(timeout);
+  }
+
+  @Override
+  public AdminReply copy(CopyRequest step) {
+    return store().administer(step);
   }
 
   @Override

@@ -48,13 +48,15 @@ record AlterPlanner(ElementPlanner elements, Relation.Stored target)
   }
 
   private BennuException notForView() {
-    return SqlError.UNSUPPORTED.with("ALTER VIEW can only add and drop the columns of "
-        + target.name() + ". For anything else, use CREATE OR REPLACE VIEW or alter its table.");
+    return SqlError.UNSUPPORTED.with(
+        "ALTER VIEW can only rename " + target.name()
+            + ", and add and drop its columns. For anything else, use CREATE OR REPLACE VIEW or alter its table.");
   }
 
   @Override
   public List<Ddl> ready(Alteration.Ready ready) {
-    if (isView() && !(ready.ddl() instanceof Ddl.DropColumns)) {
+    if (isView()
+        && !(ready.ddl() instanceof Ddl.DropColumns || ready.ddl() instanceof AlterTable.Rename)) {
       throw notForView();
     }
     return List.of(ready.ddl());

@@ -68,6 +68,17 @@ public final class Accounts {
     return requireNonNullElse(grantsByHolder.get(holder.id()), HeldGrants.NONE);
   }
 
+  /** With what its holder has on the same thing already. */
+  public Holding joined(Holding more) {
+    HeldGrants held = requireNonNullElse(grantsByHolder.get(more.holderId()), HeldGrants.NONE);
+    return new Holding(
+        more.holderId(),
+        more.id(),
+        Stream.concat(held.on(more.id()).stream(), more.grants().stream())
+            .distinct()
+            .toList());
+  }
+
   /** Everyone's grants on the thing with this {@link Securable#id}. */
   public Stream<Grant> grantsOn(long id) {
     return grantsByHolder.values().flatMap(held -> held.on(id).stream());
@@ -92,8 +103,7 @@ public final class Accounts {
     return byId.get(id);
   }
 
-  @Nullable
-  Principal find(String name) {
+  public @Nullable Principal find(String name) {
     return byName.get(folded(name));
   }
 

@@ -28,6 +28,10 @@ public record Principal(long id, String name, @Nullable Account account, List<Lo
     roleIds = List.copyOf(roleIds);
   }
 
+  public boolean isPublic() {
+    return id == PUBLIC.id;
+  }
+
   boolean isUser() {
     return account != null;
   }
@@ -40,7 +44,7 @@ public record Principal(long id, String name, @Nullable Account account, List<Lo
     return new Principal(id, name, other, roleIds);
   }
 
-  Principal withRoles(List<Long> others) {
+  public Principal withRoles(List<Long> others) {
     return new Principal(id, name, account, others);
   }
 }

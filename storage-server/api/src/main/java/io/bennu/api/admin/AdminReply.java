@@ -7,6 +7,7 @@ public sealed interface AdminReply
         BackupBytes,
         BackupContents,
         CheckReport,
+        CopyReply,
         MonitorReply,
         SightReply {
   AdminReply DONE = new Done();

@@ -5,4 +5,9 @@ package io.bennu.api.admin;
  * and each record says which {@link AdminReply} answers it.
  */
 public sealed interface AdminRequest
-    permits AccountRequest, BackupRequest, CheckRequest, MonitorRequest, SightRequest {}
+    permits AccountRequest,
+        BackupRequest,
+        CheckRequest,
+        CopyRequest,
+        MonitorRequest,
+        SightRequest {}

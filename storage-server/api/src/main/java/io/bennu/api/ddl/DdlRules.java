@@ -107,4 +107,13 @@ public final class DdlRules {
     }
     return target.table().name();
   }
+
+  /** Whether the tenant could make an object of this name. A table's name is judged as a view's. */
+  public static boolean isFree(
+      CatalogState catalog, String tenant, CatalogObject.Kind kind, TableName name) {
+    Draft draft = new Draft(catalog, tenant, 0);
+    return (kind == CatalogObject.Kind.VIEW || kind == CatalogObject.Kind.INDEX)
+        ? Names.claimRelation(draft, name, true)
+        : Names.claim(draft, kind, name, true);
+  }
 }

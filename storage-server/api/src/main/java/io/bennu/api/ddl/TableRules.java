@@ -1,6 +1,7 @@
 package io.bennu.api.ddl;
 
 import io.bennu.api.catalog.AlterTable;
+import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Generator;
@@ -47,6 +48,10 @@ final class TableRules {
   }
 
   static void rename(Draft draft, AlterTable.Rename ddl) {
+    if (draft.object(CatalogObject.Kind.VIEW, ddl.table()).isPresent()) {
+      ViewRules.rename(draft, ddl);
+      return;
+    }
     TableSchema table = Target.ownTable(draft, ddl.table()).table();
     Names.claimRelation(draft, ddl.newName(), false);
     ViewRules.requireUnnamed(draft, Reference.users(table.originId()), "table " + table.name());

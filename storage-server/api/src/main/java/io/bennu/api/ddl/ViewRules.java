@@ -1,5 +1,8 @@
 package io.bennu.api.ddl;
 
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.catalog.AlterTable;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.ObjectDdl;
@@ -100,6 +103,22 @@ final class ViewRules {
       all.addAll(draft.follow(Reference.users(all.get(i).id()), TableView.class));
     }
     return all;
+  }
+
+  /** Its indexes lie in its schema, so it stays there. */
+  static void rename(Draft draft, AlterTable.Rename ddl) {
+    TableView view =
+        requireNonNull(Target.named(draft, ddl.table()).requireOwn(draft).view());
+    if (!ddl.newName().schema().equals(view.name().schema())) {
+      throw SqlError.UNSUPPORTED.with(
+          "View " + view.name() + " cannot move to another schema. Create it there anew.");
+    }
+    Names.claimRelation(draft, ddl.newName(), false);
+    requireUnnamed(draft, Reference.users(view.id()), "view " + view.name());
+    draft.put(view.withName(ddl.newName()).withVersion(draft.nextVersion(view.id())));
+    for (TableView child : draft.follow(Reference.users(view.id()), TableView.class)) {
+      draft.put(child.withParentName(ddl.newName()).withVersion(draft.nextVersion(child.id())));
+    }
   }
 
   static void createQueryView(Draft draft, ObjectDdl.CreateQueryView ddl) {

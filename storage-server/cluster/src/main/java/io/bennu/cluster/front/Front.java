@@ -25,6 +25,7 @@ import io.bennu.engine.shared.Cluster;
 import io.bennu.engine.shared.Horizons;
 import io.bennu.engine.shared.SharedRows;
 import io.bennu.engine.shared.SharedWork;
+import io.bennu.engine.shared.UnlistedRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -142,6 +143,11 @@ public final class Front implements Cluster {
   @Override
   public SharedRows rows(long tableId) {
     return new RemoteRows(this, tableId);
+  }
+
+  @Override
+  public UnlistedRows fill(Table unlisted) {
+    return new CopiedRows(this, unlisted);
   }
 
   @Override

@@ -128,7 +128,9 @@ final class Redefinition {
         unusedCounters.add(EntryKind.number(key, 0));
       } else if (key[0] == EntryKind.COUNTER.prefix()) {
         oracle.setCount(EntryKind.number(key, 0), Counters.drawn(value));
-      } else if (key[0] != EntryKind.TABLET.prefix()) {
+      } else if (key[0] != EntryKind.TABLET.prefix()
+          || (value != null && value.length == Long.BYTES)) {
+        // A horizon passes, and a manifest, which is longer, does not.
         entries.add(new Oracle.Entry(key, value));
       }
     });

@@ -47,22 +47,22 @@ final class RemoteRows implements SharedRows {
   private static final int SAMPLED_ROWS = 4 * Batch.MAX_ROWS;
 
   private final Front front;
-  private final long tableId;
+  private final Supplier<Table> table;
   private final Needs needs;
   private volatile @Nullable ProbedColumns probedColumns;
 
   RemoteRows(Front front, long tableId) {
-    this(front, tableId, Needs.PRESENT);
+    this(front, () -> front.catalog().get(tableId), Needs.PRESENT);
   }
 
-  private RemoteRows(Front front, long tableId, Needs needs) {
+  RemoteRows(Front front, Supplier<Table> table, Needs needs) {
     this.needs = needs;
     this.front = front;
-    this.tableId = tableId;
+    this.table = table;
   }
 
   private Table table() {
-    return front.catalog().get(tableId);
+    return table.get();
   }
 
   @Override
@@ -75,7 +75,7 @@ final class RemoteRows implements SharedRows {
 
   @Override
   public SharedRows needing(Needs more) {
-    return new RemoteRows(front, tableId, needs.and(more));
+    return new RemoteRows(front, table, needs.and(more));
   }
 
   @Override

@@ -30,7 +30,11 @@ public final class RegionHorizons {
     if (table == null) {
       Front own = front.get();
       own.catchUp();
-      table = own.catalog().get(Layout.idOf(region.table()));
+      long id = Layout.idOf(region.table());
+      if (own.catalog().mayBeUnlisted(id)) {
+        return;
+      }
+      table = own.catalog().get(id);
       tables.put(region, table);
     }
     table.tablets().horizons().require(table, snapshot, needs);

@@ -16,7 +16,8 @@ import java.util.function.BiConsumer;
  *
  * <pre>
  * request  transaction (8), force (1), the families' names, and then rows in ascending order
- * row      its key, and for each family its cell, which may be empty; each with a length
+ * row      [its own id (8), if the transaction is 0]; its key, and for each family its cell, which
+ *          may be empty, each with a length
  * reply    the number of rows stored
  * </pre>
  */
@@ -39,6 +40,7 @@ public final class RegionWrites implements Handler {
     List<Cell> cells = new ArrayList<>();
     List<Key> rows = new ArrayList<>();
     while (request.hasMore()) {
+      long id = transaction == TableCells.SETTLED ? request.getLong() : transaction;
       byte[] key = request.getBytes();
       if (Key.wrap(key).compareTo(region.range().end()) >= 0) {
         break;
@@ -47,13 +49,17 @@ public final class RegionWrites implements Handler {
       for (String family : families) {
         byte[] value = request.getBytes();
         if (value.length > 0) {
-          cells.add(new Cell(key, family, CellFormat.qualifier(), transaction, value));
+          cells.add(new Cell(key, family, CellFormat.qualifier(), id, value));
         }
       }
     }
     if (!cells.isEmpty()) {
       try {
-        writes.put(region, cells, force);
+        if (transaction == TableCells.SETTLED) {
+          writes.putSettled(region, cells, force);
+        } else {
+          writes.put(region, cells, force);
+        }
       } finally {
         written.accept(region, rows);
       }

@@ -2,6 +2,7 @@ package io.bennu.cluster.write;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.bennu.api.Lists;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
@@ -11,7 +12,8 @@ import io.bennu.cluster.base.RegionGone;
 import io.bennu.cluster.oracle.Oracle;
 import io.bennu.cluster.row.Ownership;
 import io.bennu.cluster.row.RowCells;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -45,12 +47,7 @@ public final class RepeatedWrites {
   void put(Region region, List<Cell> cells, boolean force) {
     Cell first = cells.get(0);
     long transaction = first.timestamp();
-    long hash = Bytes.hash(first.row(), 0, first.row().length)
-        + 31L * region.table().hashCode()
-        + transaction * 0x9E3779B97F4A7C15L;
-    if (!running.add(hash)) {
-      throw new RegionGone("The same rows are being stored.", null);
-    }
+    long hash = begin(region, first);
     try {
       long last =
           lastIds.getAndAccumulate(Long.hashCode(hash) & (SLOTS - 1), transaction, Math::max);
@@ -62,6 +59,27 @@ public final class RepeatedWrites {
     } finally {
       running.remove(hash);
     }
+  }
+
+  /** Likewise for a copy's cells, which have ids of their own and need no oracle. */
+  void putSettled(Region region, List<Cell> cells, boolean force) {
+    long hash = begin(region, cells.get(0));
+    try {
+      putMissing(region, cells, force);
+    } finally {
+      running.remove(hash);
+    }
+  }
+
+  /** Notes a request as running, and returns its hash. */
+  private long begin(Region region, Cell first) {
+    long hash = Bytes.hash(first.row(), 0, first.row().length)
+        + 31L * region.table().hashCode()
+        + first.timestamp() * 0x9E3779B97F4A7C15L;
+    if (!running.add(hash)) {
+      throw new RegionGone("The same rows are being stored.", null);
+    }
+    return hash;
   }
 
   private long firstId(Region region) {
@@ -81,18 +99,21 @@ public final class RepeatedWrites {
     KeyRange rows = new KeyRange(
         Key.wrap(first.row()),
         KeyRange.only(Key.wrap(cells.get(cells.size() - 1).row())).end());
-    Set<Key> stored = new HashSet<>();
-    try (RowCells markers = new RowCells(region, rows, first.family(), first.timestamp())) {
+    long firstId = cells.stream().mapToLong(Cell::timestamp).min().orElseThrow();
+    List<Cell> missing = new ArrayList<>();
+    try (RowCells markers = new RowCells(region, rows, first.family(), firstId)) {
+      byte[] row = {};
+      Set<Long> stored = Set.of();
       for (Cell cell : cells) {
-        if (cell.family().equals(first.family())
-            && markers.of(cell.row()).stream()
-                .anyMatch(marker -> marker.timestamp() == cell.timestamp())) {
-          stored.add(Key.wrap(cell.row()));
+        if (!Arrays.equals(row, cell.row())) {
+          row = cell.row();
+          stored = Set.copyOf(Lists.map(markers.of(row), Cell::timestamp));
+        }
+        if (!stored.contains(cell.timestamp())) {
+          missing.add(cell);
         }
       }
     }
-    List<Cell> missing =
-        cells.stream().filter(cell -> !stored.contains(Key.wrap(cell.row()))).toList();
     if (!missing.isEmpty()) {
       region.put(missing, force);
     } else if (force) {

@@ -3,12 +3,16 @@ package io.bennu.cluster.write;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
+import io.bennu.api.vector.BytesVector;
 import io.bennu.cluster.row.CellEncoder;
 import io.bennu.cluster.row.CellFormat;
 import io.bennu.cluster.row.Layout;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.cluster.wire.Service;
+import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.KeySearch;
+import io.bennu.engine.block.Version;
+import io.bennu.engine.commit.CommitClock;
 import io.bennu.engine.tablet.KeyedWrite;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,12 +29,23 @@ public final class TableCells {
     long of(KeyedWrite write, int row);
   }
 
+  /** In place of a transaction: each row's cells have an id of their own. */
+  public static final long SETTLED = 0;
+
+  /**
+   * A copied cell's id lies this far below its commit number: an hour. So it is below every id that
+   * a front may have in stock, and the row's later transactions come after it.
+   */
+  private static final long COPIED_ID_LAG = CommitClock.lastCommitAt(3_600_000);
+
   private static final int REQUEST_BYTES = 2 << 20;
 
   /** Below the largest request that HBase takes by default. */
   private static final int MAX_ROW_BYTES = 200 << 20;
 
   private record Change(Key key, int ordinal, KeyedWrite write, int row) {}
+
+  private record Copied(Key key, Version version) {}
 
   private final Layout layout;
   private final List<Key> keys = new ArrayList<>();
@@ -71,6 +86,32 @@ public final class TableCells {
     }
   }
 
+  /** The cells of rows that another database has committed, to be stored as {@link #SETTLED}. */
+  public TableCells(Layout layout, BytesVector rowKeys, ChangeList versions) {
+    this.layout = layout;
+    List<Copied> copied = new ArrayList<>();
+    for (int index = 0; index < versions.count(); index++) {
+      Version version = new Version(versions.data(), versions.start(index));
+      copied.add(new Copied(KeySearch.keyAt(rowKeys, versions.row(index)), version));
+    }
+    Comparator<Copied> order =
+        Comparator.comparing(Copied::key).thenComparingLong(each -> each.version.commit());
+    copied.sort(order);
+    this.starts = new int[copied.size() + 1];
+    CellEncoder encoder = new CellEncoder(layout);
+    for (int next = 0; next < copied.size(); ) {
+      Copied first = copied.get(next);
+      encoder.beginRow(first.version.commit());
+      for (int ordinal = 0;
+          next < copied.size() && order.compare(first, copied.get(next)) == 0;
+          ordinal++) {
+        encoder.add(ordinal, copied.get(next++).version);
+      }
+      rows.putLong(first.version.commit() - COPIED_ID_LAG);
+      addRow(first.key, encoder);
+    }
+  }
+
   private void addRow(Key key, CellEncoder encoder) {
     if (key.bytes().length > CellFormat.MAX_KEY_BYTES) {
       throw SqlError.LIMIT_EXCEEDED.with(
@@ -97,7 +138,7 @@ public final class TableCells {
     return layout.definition().current().name().inMessage();
   }
 
-  /** Stored keys, ascending and distinct. */
+  /** Stored keys, ascending, and distinct in a transaction. */
   public List<Key> keys() {
     return keys;
   }

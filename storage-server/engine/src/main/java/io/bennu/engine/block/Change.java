@@ -187,18 +187,18 @@ public final class Change {
         : findCell(data, change, columnId);
   }
 
-  static boolean isNull(byte[] data, int change, int cell) {
+  public static boolean isNull(byte[] data, int change, int cell) {
     return endField(data, change, cell) < 0;
   }
 
   /** For the cell after the last, the end of the change. */
-  static int valueStart(byte[] data, int change, int cell) {
+  public static int valueStart(byte[] data, int change, int cell) {
     return cell == 0
         ? change + DIRECTORY + ENTRY * cellCount(data, change)
         : valueEnd(data, change, cell - 1);
   }
 
-  static int valueEnd(byte[] data, int change, int cell) {
+  public static int valueEnd(byte[] data, int change, int cell) {
     return change + (endField(data, change, cell) & Integer.MAX_VALUE);
   }
 

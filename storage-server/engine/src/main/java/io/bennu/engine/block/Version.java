@@ -133,6 +133,20 @@ public record Version(byte[] data, int start) {
     return cellCount() < Change.cellCount(data, start);
   }
 
+  /** Writes what it says, which is the same wherever and however it is stored. */
+  public void writeContent(ByteWriter out) {
+    out.putLong(timestamp());
+    out.putLong(commit());
+    out.putBoolean(isDelete());
+    for (int cell = 0, count = cellCount(); cell < count; cell++) {
+      int from = Change.valueStart(data, start, cell);
+      int to = Change.valueEnd(data, start, cell);
+      out.putCount(columnId(cell));
+      out.putCount(Change.isNull(data, start, cell) ? 0 : 1 + to - from);
+      out.put(data, from, to);
+    }
+  }
+
   /** The same upsert with only the first {@code count} of these cells. */
   public Version withCells(int[] cells, int count) {
     return copy(cells, count, aliveSince());

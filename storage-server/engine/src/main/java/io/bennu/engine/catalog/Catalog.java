@@ -2,6 +2,7 @@ package io.bennu.engine.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bennu.api.Lists;
 import io.bennu.api.ReadView;
 import io.bennu.api.access.Accounts;
 import io.bennu.api.catalog.CatalogObject;
@@ -23,6 +24,7 @@ import io.bennu.engine.disk.KeyValueStore;
 import io.bennu.engine.shared.Cluster;
 import io.bennu.engine.tablet.Tablet;
 import io.bennu.engine.tablet.Tablets;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -210,6 +212,14 @@ public final class Catalog implements CatalogState {
     return byId.get(id);
   }
 
+  /** Whether it may be a table that a copy is filling, whose ids lie below that of a draft. */
+  public boolean mayBeUnlisted(long tableId) {
+    List<Long> drafts = new ArrayList<>();
+    entries.forEach(
+        EntryKind.DRAFT.prefix(), (key, filler) -> drafts.add(EntryKind.number(key, 0)));
+    return !has(tableId) && Lists.any(drafts, draft -> draft > tableId && !has(draft));
+  }
+
   public boolean has(long tableId) {
     return byId.containsKey(tableId);
   }
@@ -370,7 +380,7 @@ public final class Catalog implements CatalogState {
   }
 
   /** The counters that a table has used, unless it can never use them again. */
-  private static Stream<Long> identityIds(Table table) {
+  static Stream<Long> identityIds(Table table) {
     return table.isPurged()
         ? Stream.empty()
         : table.definition().versions().stream()

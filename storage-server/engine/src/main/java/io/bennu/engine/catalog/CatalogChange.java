@@ -12,15 +12,24 @@ import io.bennu.api.ddl.Belongings;
 import io.bennu.api.ddl.CatalogEdit;
 import io.bennu.api.ddl.ColumnClaim;
 import io.bennu.api.ddl.CompanionLayout;
+import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
+import io.bennu.engine.journal.Journal;
+import io.bennu.engine.journal.JournalStore;
+import io.bennu.engine.shared.Horizons;
+import io.bennu.engine.shared.MirroredEntries;
 import io.bennu.engine.tablet.Run;
+import io.bennu.engine.tablet.Tablet;
 import io.bennu.engine.tablet.Tablets;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,10 +92,12 @@ public final class CatalogChange {
     }
     edit.altered().forEach(this::alter);
     edit.stored().forEach(this::store);
-    for (ColumnClaim claim : edit.claims()) {
-      CatalogEntries.CLAIM.put(edits, claim, claim.id());
-      inMemory.add(() -> catalog.objects().put(claim));
-    }
+    edit.claims().forEach(this::put);
+  }
+
+  private void put(ColumnClaim claim) {
+    CatalogEntries.CLAIM.put(edits, claim, claim.id());
+    inMemory.add(() -> catalog.objects().put(claim));
   }
 
   public void apply(AccountEdit edit) {
@@ -119,14 +130,57 @@ public final class CatalogChange {
   /** Makes a table's {@link Table#companion} for a family. */
   public void addCompanion(Table owner, String family, long id) {
     Definition definition = owner.definition().ofCompanion(family, id);
-    List<Definition.Version> steps = definition.versions();
-    for (int count = 1; count <= steps.size(); count++) {
-      CatalogEntries.putLastStep(new Definition(steps.subList(0, count), null), edits);
-    }
+    CatalogEntries.putWhole(definition, edits);
     Tablets tablets = FirstTablets.splitOn(definition.current(), List.of(), stamp.commit());
     tablets.list().forEach(tablet -> Catalog.putManifest(id, tablet, edits));
     shapes.add(new Shape(definition, tablets));
     inMemory.add(() -> catalog.add(definition, tablets));
+  }
+
+  /**
+   * Adds what was copied from another database. No change feed reaches back before this.
+   *
+   * @param rows gives each table's tablets, whose blobs are drafts
+   */
+  public void adopt(CatalogImage image, LongFunction<Tablets> rows, BlobStore blobs) {
+    for (CatalogImage.Stored table : image.tables()) {
+      Definition definition = table.definition();
+      Tablets tablets = rows.apply(table.id());
+      CatalogEntries.putWhole(definition, edits);
+      inMemory.add(() -> catalog.add(definition, tablets));
+      adopt(table, tablets, blobs);
+      if (definition.drop() == null) {
+        note(newCounters, Counters.of(definition.current()));
+      }
+    }
+    for (CatalogObject object : image.objects()) {
+      put(object instanceof ChangeCapture capture ? capture.withSince(stamp.commit()) : object);
+    }
+    image.claims().forEach(this::put);
+    image.counts().forEach(count -> catalog.counters().start(count.id(), count.drawn(), edits));
+    image.formerNames().forEach(name -> new FormerNames(catalog.entries()).add(name, edits));
+    apply(new AccountEdit(image.principals(), List.of(), image.holdings()));
+  }
+
+  private void adopt(CatalogImage.Stored table, Tablets tablets, BlobStore blobs) {
+    long tableId = table.id();
+    if (catalog.entries() instanceof MirroredEntries) {
+      new Horizons(tablets.horizon(), 0, stamp.commit())
+          .forEachAbove(
+              Horizons.NONE,
+              tableId,
+              (key, value) ->
+                  edits.put(key, ByteBuffer.allocate(Long.BYTES).putLong(value).array()));
+      return;
+    }
+    for (Tablet tablet : tablets.list()) {
+      Catalog.putManifest(tableId, tablet, edits);
+      tablet.blobs().forEach(blob -> blobs.attach(blob, edits));
+    }
+    if (table.isNamed()) {
+      Consumer<Journal> start = JournalStore.startAfter(tableId, stamp.commit(), edits);
+      inMemory.add(() -> start.accept(catalog.get(tableId).journal()));
+    }
   }
 
   /** Drops the storage of an index that will never be stored. */
@@ -146,10 +200,13 @@ public final class CatalogChange {
       alter(storage);
       stored = index.with(storage, index.state());
     }
-    CatalogEntries.OBJECT.put(edits, stored, stored.id());
-    note(newCounters, Counters.of(stored));
-    CatalogObject added = stored;
-    inMemory.add(() -> catalog.add(added));
+    put(stored);
+  }
+
+  private void put(CatalogObject object) {
+    CatalogEntries.OBJECT.put(edits, object, object.id());
+    note(newCounters, Counters.of(object));
+    inMemory.add(() -> catalog.add(object));
   }
 
   private void remove(CatalogObject object) {

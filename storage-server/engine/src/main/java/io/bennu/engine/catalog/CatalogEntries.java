@@ -99,6 +99,16 @@ final class CatalogEntries {
     edits.delete(EntryKind.LOSSES.key(id));
   }
 
+  /** For a table that has no entries yet. */
+  static void putWhole(Definition definition, Edits edits) {
+    for (Definition.Version version : definition.versions()) {
+      SCHEMA.put(edits, version, version.schema().id(), version.schema().version());
+    }
+    if (definition.drop() != null) {
+      putLastStep(definition, edits);
+    }
+  }
+
   /** A definition differs from the stored one only in its last step. */
   static void putLastStep(Definition definition, Edits edits) {
     TableSchema schema = definition.current();

@@ -86,10 +86,18 @@ public final class Counters {
 
   /** Has a counter that is yet to be opened start where another is. */
   void copy(long id, long sourceId, Edits edits) {
-    Counter source = counters.get(sourceId);
-    long drawn = cluster != null
-        ? cluster.count(sourceId, 0, Long.MAX_VALUE, 0)
-        : source == null ? stored(sourceId) : source.drawn();
+    start(id, drawn(sourceId), edits);
+  }
+
+  long drawn(long id) {
+    Counter counter = counters.get(id);
+    return cluster != null
+        ? cluster.count(id, 0, Long.MAX_VALUE, 0)
+        : counter == null ? stored(id) : counter.drawn();
+  }
+
+  /** Has a counter that is yet to be opened start after so many values. */
+  void start(long id, long drawn, Edits edits) {
     edits.put(EntryKind.COUNTER.key(id), POSITION.toBytes(new Position(drawn)));
   }
 

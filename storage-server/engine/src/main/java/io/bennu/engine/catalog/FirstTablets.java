@@ -1,5 +1,6 @@
 package io.bennu.engine.catalog;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
@@ -40,6 +41,17 @@ final class FirstTablets {
           bucket + 1 < rowKeys.bucketCount() ? rowKeys.inBucket(bucket + 1, Key.MIN) : Key.MAX);
     }
     return endingAt(ends, commit);
+  }
+
+  /** At stored keys, as well as between the buckets. */
+  static Tablets splitAt(TableSchema schema, List<byte[]> splits, long horizon) {
+    Set<Key> ends = new TreeSet<>(Lists.map(splits, Key::wrap));
+    splitOn(schema, List.of(), 0)
+        .list()
+        .forEach(tablet -> ends.add(tablet.range().end()));
+    return new Tablets(Lists.map(
+        endingAt(ends, 0).list(),
+        each -> new Tablet(each.id(), each.range(), List.of(), 0, horizon)));
   }
 
   static Tablets like(Table table, long commit) {

@@ -12,8 +12,10 @@ import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.disk.KeyValueStore;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -40,15 +42,31 @@ record FormerNames(KeyValueStore entries) {
         spans.merge(schema.name(), new Span(schema.timestamp(), end), Span::union);
       }
     }
-    spans.forEach((name, span) -> {
-      Span known = span(name);
-      CatalogEntries.FORMER_NAME.put(edits, known == null ? span : span.union(known), key(name));
+    spans.forEach((name, span) -> widen(key(name), span, edits));
+  }
+
+  void add(CatalogImage.FormerName name, Edits edits) {
+    widen(new long[] {name.hashHigh(), name.hashLow()}, new Span(name.first(), name.last()), edits);
+  }
+
+  private void widen(long[] key, Span span, Edits edits) {
+    Span known = span(key);
+    CatalogEntries.FORMER_NAME.put(edits, known == null ? span : span.union(known), key);
+  }
+
+  List<CatalogImage.FormerName> all() {
+    List<CatalogImage.FormerName> all = new ArrayList<>();
+    entries.forEach(EntryKind.FORMER_NAME.prefix(), (key, value) -> {
+      Span span = CatalogEntries.FORMER_NAME.codec().fromBytes(value);
+      all.add(new CatalogImage.FormerName(
+          EntryKind.number(key, 0), EntryKind.number(key, 1), span.first, span.last));
     });
+    return all;
   }
 
   /** Refuses a read with this bound if a forgotten table may have had the name then. */
   void refuseAt(TableName name, long before) {
-    Span span = span(name);
+    Span span = span(key(name));
     if (span != null && span.first < before && before <= span.last) {
       throw gone(name, span, "Choose a later time");
     }
@@ -56,7 +74,7 @@ record FormerNames(KeyValueStore entries) {
 
   /** Refuses to bring a table back if a forgotten one had its name. */
   void refuseComeback(TableName name) {
-    Span span = span(name);
+    Span span = span(key(name));
     if (span != null) {
       throw gone(name, span, "It cannot come back");
     }
@@ -68,12 +86,12 @@ record FormerNames(KeyValueStore entries) {
             .formatted(name, TemporalText.format(Instant.ofEpochMilli(span.last)), wayOut));
   }
 
-  private @Nullable Span span(TableName name) {
-    byte[] stored = entries.get(EntryKind.FORMER_NAME.key(key(name)));
+  private @Nullable Span span(long[] key) {
+    byte[] stored = entries.get(EntryKind.FORMER_NAME.key(key));
     return stored == null ? null : CatalogEntries.FORMER_NAME.codec().fromBytes(stored);
   }
 
-  private static long[] key(TableName name) {
+  static long[] key(TableName name) {
     UUID hash = UUID.nameUUIDFromBytes((name.schema() + '\0' + name.name()).getBytes(UTF_8));
     return new long[] {hash.getMostSignificantBits(), hash.getLeastSignificantBits()};
   }

@@ -150,6 +150,12 @@ public final class Compactor {
     });
   }
 
+  /** For a table that the catalog does not list yet. It drops no version, however old. */
+  public Fork forkUnlisted(Table table) {
+    long now = engine.timeline().clock().nowMillis();
+    return new Fork(table, new Expiry(table, 0, now, false), sizes, engine);
+  }
+
   /**
    * Puts flushed forks in their tables' places, durably and all at once.
    *

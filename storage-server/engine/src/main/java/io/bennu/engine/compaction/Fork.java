@@ -3,9 +3,11 @@ package io.bennu.engine.compaction;
 import io.bennu.api.error.BennuException;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.block.Stamp;
+import io.bennu.engine.block.VersionedRows;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.journal.JournalDraft;
 import io.bennu.engine.journal.JournalStore;
+import io.bennu.engine.tablet.AdoptedRows;
 import io.bennu.engine.tablet.Cut;
 import io.bennu.engine.tablet.Delta;
 import io.bennu.engine.tablet.KeyedWrite;
@@ -69,6 +71,13 @@ public final class Fork implements AutoCloseable {
     }
   }
 
+  /** Adds rows that it has none of, with versions of any commits up to this one. */
+  public void adopt(VersionedRows rows, long lastCommit) {
+    commit = lastCommit;
+    KeyedWrite keys = rows.keyed(table.rowKeys(), table.definition().current());
+    deltaBytes += AdoptedRows.add(tablets, keys, rows.versions(), lastCommit);
+  }
+
   /** The memory that a flush would free. */
   public long deltaBytes() {
     return deltaBytes;
@@ -104,7 +113,7 @@ public final class Fork implements AutoCloseable {
   }
 
   /** The table's tablets after the commit, as of the last flush. Those untouched are the same. */
-  List<Tablet> result() {
+  public List<Tablet> result() {
     return List.copyOf(results.values());
   }
 

@@ -158,6 +158,6 @@ public final class Feed {
                 time,
                 restored
                     ? "when FLASHBACK brought its rows back"
-                    : "as older ones are past its HISTORY"));
+                    : "as older ones are past its HISTORY or stayed in the database that it was copied from"));
   }
 }

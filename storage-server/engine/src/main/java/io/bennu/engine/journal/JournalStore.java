@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 
 /**
@@ -68,15 +69,30 @@ public record JournalStore(KeyValueStore entries, BlobStore blobs) {
     attach(tableId, written, edits);
     kept.addAll(written);
     if (!losses.cut().equals(sealed.losses().cut())) {
-      ByteWriter out = new ByteWriter(64);
-      losses.write(out);
-      edits.put(EntryKind.LOSSES.key(tableId), out.toArray());
+      put(tableId, losses, edits);
     }
     if (!edits.isEmpty()) {
       entries.write(edits, false);
       journal.replace(List.copyOf(kept), sealed.inMemory().size(), losses);
     }
     return unused;
+  }
+
+  private static void put(long tableId, Losses losses, Edits edits) {
+    ByteWriter out = new ByteWriter(64);
+    losses.write(out);
+    edits.put(EntryKind.LOSSES.key(tableId), out.toArray());
+  }
+
+  /**
+   * Adds the edits that count every change up to a commit as lost. Returns what tells the table's
+   * empty journal so.
+   */
+  public static Consumer<Journal> startAfter(long tableId, long commit, Edits edits) {
+    Mark last = new Mark(commit, commit);
+    Losses losses = new Losses(last, last, Map.of(), last);
+    put(tableId, losses, edits);
+    return journal -> journal.replace(List.of(), 0, losses);
   }
 
   /** Writes pages to new blobs. */

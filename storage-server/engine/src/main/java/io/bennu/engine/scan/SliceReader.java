@@ -62,8 +62,7 @@ public final class SliceReader {
   }
 
   /** The rows that exist, in the slice's order, or null if none does. */
-  @Nullable
-  Batch read(Slice slice) {
+  public @Nullable Batch read(Slice slice) {
     Batch all = readAll(slice);
     boolean[] absent = absent();
     if (absent == null) {

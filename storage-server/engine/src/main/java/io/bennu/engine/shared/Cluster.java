@@ -33,6 +33,11 @@ public interface Cluster {
    * Keeps other threads and processes from changing the catalog until this thread runs the result,
    * and catches up. Its holder may ask again, and must not wait for a table's lock.
    */
+
+  /** Makes the regions of a table that a copy has yet to put in the catalog. */
+  UnlistedRows fill(Table unlisted);
+
+  /** Keeps other processes from changing the catalog until the result is run, and catches up. */
   Runnable lockCatalog(BooleanSupplier cancelled);
 
   /** Stores entries of the catalog durably. This process has them when it returns. */

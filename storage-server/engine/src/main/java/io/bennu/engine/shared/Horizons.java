@@ -58,7 +58,7 @@ public record Horizons(long timestamp, long commit, long position) {
       throw table.tooOld(timestamp);
     } else if (needs.position() < position) {
       throw SqlError.SNAPSHOT_TOO_OLD.with(
-          "The changes of %s are complete only after position %d, as older ones are past its HISTORY. Copy the table and go on from CHANGE_POSITION."
+          "The changes of %s are complete only after position %d, as older ones are past its HISTORY or stayed in the database that it was copied from. Copy the table and go on from CHANGE_POSITION."
               .formatted(table.name(), position));
     } else if (snapshot < commit && needs.position() == Needs.PRESENT.position()) {
       throw SqlError.SNAPSHOT_TOO_OLD.with(

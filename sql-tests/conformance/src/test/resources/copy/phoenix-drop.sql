@@ -1,0 +1,25 @@
+-- Takes away what phoenix.sql makes.
+TENANT north;
+DROP VIEW IF EXISTS cp.urgent;
+DROP SEQUENCE IF EXISTS cp.own;
+TENANT south;
+DROP VIEW IF EXISTS cp.urgent;
+TENANT;
+DROP VIEW IF EXISTS other.spare;
+DROP VIEW IF EXISTS cp.pump;
+DROP VIEW IF EXISTS cp.dear;
+DROP VIEW IF EXISTS cp.slim;
+DROP VIEW IF EXISTS cp.dated;
+DROP VIEW IF EXISTS odd.keyed;
+DROP VIEW IF EXISTS odd.sampled;
+DROP TABLE IF EXISTS odd.fine;
+DROP TABLE IF EXISTS odd.base;
+DROP TABLE IF EXISTS cp.every_type;
+DROP TABLE IF EXISTS cp."Mixed";
+DROP TABLE IF EXISTS cp.level;
+DROP TABLE IF EXISTS cp.event;
+DROP TABLE IF EXISTS cp.asset;
+DROP TABLE IF EXISTS cp.ticket;
+DROP SEQUENCE IF EXISTS cp.fresh;
+DROP SEQUENCE IF EXISTS cp.used;
+DROP SEQUENCE IF EXISTS cp.spent;

@@ -1,0 +1,2 @@
+/** What a copy between databases chooses, and how it is verified. */
+package io.bennu.api.copy;
