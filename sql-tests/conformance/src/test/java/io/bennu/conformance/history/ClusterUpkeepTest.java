@@ -169,7 +169,7 @@ class ClusterUpkeepTest extends ClusterRig {
   }
 
   @Test
-  void aPartialCompactionDropsOnlyWhatItHasAllOf() throws SQLException {
+  void aPartialCompactionDropsWhatItHasAndLaterVersionsHide() throws SQLException {
     sql(CREATE);
     for (int version = 0; version < 3; version++) {
       simulation.setTime(1_000 + version);
@@ -182,8 +182,45 @@ class ClusterUpkeepTest extends ClusterRig {
     simulation.bringReadsUpToDate();
     region().compactNewest(2);
 
-    assertThat(cells("P")).hasSize(3 + 1);
+    assertThat(cells("P")).hasSize(2 + 1);
     assertThat(rows("SELECT k, a FROM t")).containsExactly("1|2", "2|2");
+  }
+
+  @Test
+  void aDeleteOrAnExpiredVersionOutlastsWhatAnOlderFileHas() throws SQLException {
+    sql(CREATE + ", p.TTL=1", "UPSERT INTO t VALUES (1, 1, 1), (2, 1, 1)");
+    region().flush();
+    simulation.setTime(1_001);
+    sql("DELETE FROM t WHERE k = 1", "UPSERT INTO t (k, a) VALUES (2, 2)");
+    region().flush();
+    simulation.setTime(5_000);
+    for (int pass = 0; pass < 2; pass++) {
+      simulation.bringReadsUpToDate();
+      region().compactNewest(1);
+    }
+
+    assertThat(cells("P")).hasSize(4);
+    assertThat(rows("SELECT * FROM t")).containsExactly("2|null|1");
+  }
+
+  @Test
+  void aBusyRowThatIsThinnedInPartsDoesNotSeemToHaveExpired() throws SQLException {
+    sql(CREATE + ", TTL=1", "UPSERT INTO t VALUES (1, 0, 7)");
+    for (int write = 1; write <= 12; write++) {
+      simulation.setTime(1_000 + 600L * write);
+      sql("UPSERT INTO t (k, a) VALUES (1, " + write + ")");
+      simulation.bringReadsUpToDate();
+      if (write == 2 || write == 9) {
+        region().flush();
+      } else if (write == 11) {
+        region().compactNewest(1);
+        assertThat(cells("P")).hasSize(3 + 1 + 2);
+      }
+      assertThat(rows("SELECT * FROM t")).containsExactly("1|" + write + "|7");
+    }
+    sql("COMPACT TABLE t");
+    assertThat(cells("P")).hasSize(2);
+    assertThat(rows("SELECT * FROM t")).containsExactly("1|12|7");
   }
 
   @Test
@@ -224,6 +261,13 @@ class ClusterUpkeepTest extends ClusterRig {
     overwriteOnce();
     compactBefore(Service.READ);
     Sql.fails("72000", () -> rows("SELECT * FROM t FOR SYSTEM_TIME AS OF 1005 WHERE k = 1"));
+  }
+
+  @Test
+  void anAggregateOfThePastThatACompactionOvertakesIsRefused() throws SQLException {
+    overwriteOnce();
+    compactBefore(Service.FRAGMENT);
+    Sql.fails("72000", () -> Call.atScn(1_005, "SELECT SUM(a) FROM t").work().on(server));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.bennu.cluster.upkeep;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.cluster.base.Cell;
@@ -62,8 +63,8 @@ final class Outcomes {
         known.clear();
         lookAhead(marker, asked);
       }
-    } catch (RegionGone e) {
-      // It is opening or closing, and nobody should wait for a call for each cell.
+    } catch (RegionGone | BennuException e) {
+      // It may be opening or closing, and nobody should wait for a call for each cell.
       givenUp = true;
       return;
     }

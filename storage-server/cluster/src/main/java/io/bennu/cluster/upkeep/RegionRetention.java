@@ -1,5 +1,6 @@
 package io.bennu.cluster.upkeep;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.cluster.base.Cell;
@@ -18,16 +19,18 @@ import io.bennu.engine.catalog.Table;
 import io.bennu.engine.compaction.Pruning;
 import io.bennu.engine.shared.Horizons;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Applies retention in one compaction of a region's markers. It judges each row whole, as of one
- * commit, and changes it only if the compaction has every marker that changes. One thread.
+ * commit, and changes only the markers that the compaction alone has. One thread.
  */
 final class RegionRetention implements AutoCloseable {
   /**
@@ -86,22 +89,26 @@ final class RegionRetention implements AutoCloseable {
   List<Cell> apply(List<Cell> cells) {
     CommittedRow own = upToCut(cells, Markers::commit);
     noteExpired(own);
-    if (pruning.judge(own.versions()) == null) {
-      return cells;
-    }
-    stored = stored == null ? new RowCells(region, region.range(), family, 0) : stored;
-    CommittedRow whole = whole(stored.of(cells.get(0).row()));
-    Pruning.Rests rests = whole == null ? null : pruning.judge(whole.versions());
-    if (whole == null || rests == null) {
+    CommittedRow whole = pruning.judge(own.versions(), Set.of()) == null
+        ? null
+        : stored(cells.get(0).row());
+    if (whole == null) {
       return cells;
     }
     Map<Long, Cell> kept = Markers.byTransaction(cells);
+    Set<Version> fixed = new HashSet<>();
+    for (CommittedRow.Part part : whole.parts()) {
+      if (!isOnlyHere(part.marker(), kept.get(part.marker().timestamp()))) {
+        fixed.addAll(whole.versions().subList(part.from(), part.to()));
+      }
+    }
+    Pruning.Rests rests = pruning.judge(whole.versions(), fixed);
+    if (rests == null) {
+      return cells;
+    }
     for (CommittedRow.Part part : whole.parts()) {
       List<@Nullable Version> left = rests.versions().subList(part.from(), part.to());
       if (!left.equals(whole.versions().subList(part.from(), part.to()))) {
-        if (!isOnlyHere(part.marker(), kept.get(part.marker().timestamp()))) {
-          return cells;
-        }
         kept.compute(part.marker().timestamp(), (id, old) -> Markers.reduced(part.marker(), left));
       }
     }
@@ -112,6 +119,20 @@ final class RegionRetention implements AutoCloseable {
         .map(cell -> kept.get(cell.timestamp()))
         .filter(Objects::nonNull)
         .toList();
+  }
+
+  /** The whole row. One that is too long to read must not keep its region from being compacted. */
+  private @Nullable CommittedRow stored(byte[] row) {
+    try {
+      stored = stored == null
+          ? new RowCells(region, new KeyRange(Key.wrap(row), region.range().end()), family, 0)
+          : stored;
+      return whole(stored.of(row));
+    } catch (BennuException e) {
+      Upkeep.log("A row of " + region.table() + " keeps its versions.", e);
+      close();
+      return null;
+    }
   }
 
   private CommittedRow upToCut(List<Cell> markers, ToLongFunction<Cell> commits) {
@@ -164,10 +185,8 @@ final class RegionRetention implements AutoCloseable {
   /** As {@link Rewrite#finish}. */
   void finish() {
     if (lastExpiredRow != null && lastExpiredPosition > lostPosition) {
-      try (RowCells last =
-          new RowCells(region, KeyRange.only(Key.wrap(lastExpiredRow)), family, 0)) {
-        Optional.ofNullable(whole(last.of(lastExpiredRow))).ifPresent(this::noteLost);
-      }
+      close();
+      Optional.ofNullable(stored(lastExpiredRow)).ifPresent(this::noteLost);
     }
     if (!dropped && lostPosition <= basis.table.tablets().horizons().position()) {
       return;
@@ -211,6 +230,7 @@ final class RegionRetention implements AutoCloseable {
   public void close() {
     if (stored != null) {
       stored.close();
+      stored = null;
     }
   }
 }

@@ -30,7 +30,7 @@ final class Expiry {
   private final long oldestReadCommit;
   private final long settledMillis;
   private final long nowMillis;
-  private final boolean dropsExpired;
+  private boolean dropsExpired;
   private final boolean datedByKeys;
   private final long publishedHorizon;
   private long horizon;
@@ -209,6 +209,10 @@ final class Expiry {
 
   long horizon() {
     return horizon;
+  }
+
+  void setDropsExpired(boolean on) {
+    dropsExpired = on;
   }
 
   /** What it has dropped so far. */

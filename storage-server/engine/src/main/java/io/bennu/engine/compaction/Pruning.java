@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,7 @@ public final class Pruning {
   }
 
   private final Table table;
+  private final boolean dropsExpired;
   private final Expiry expiry;
   private final RowRetention retention;
   private final RowVersions view = new RowVersions(id -> null);
@@ -42,6 +44,7 @@ public final class Pruning {
   /** @param dropsExpired whether what a TTL has ended may go */
   public Pruning(Table table, long oldestRead, boolean dropsExpired) {
     this.table = table;
+    this.dropsExpired = dropsExpired;
     this.expiry = new Expiry(table, oldestRead, CommitClock.millisOf(oldestRead), dropsExpired);
     this.retention =
         new RowRetention(expiry, new Succession(expiry), RowRetention.Forecast.UNHEARD);
@@ -52,18 +55,41 @@ public final class Pruning {
     return Sweeper.claimPurge(catalog, table, oldestRead, CommitClock.millisOf(oldestRead));
   }
 
-  /** Takes a row's versions in the order of their commits. Null if all stay as they are. */
-  public @Nullable Rests judge(List<Version> committed) {
+  /**
+   * Takes a row's versions in the order of their commits. Null if all stay as they are.
+   *
+   * @param fixed those that cannot be changed. If one should be, the others lose only what later
+   *     versions hide, as a delete or an expiry must outlast all that is older
+   */
+  public @Nullable Rests judge(List<Version> committed, Set<Version> fixed) {
+    Rests all = judge(committed, fixed, false);
+    for (int index = 0; all != null && !fixed.isEmpty() && index < committed.size(); index++) {
+      Version version = committed.get(index);
+      if (fixed.contains(version) && !version.equals(all.versions.get(index))) {
+        return judge(committed, fixed, true);
+      }
+    }
+    return all;
+  }
+
+  private @Nullable Rests judge(List<Version> committed, Set<Version> fixed, boolean inPart) {
+    expiry.setDropsExpired(dropsExpired && !inPart);
     List<Version> sorted = new ArrayList<>(committed);
     if (FetchedRows.ordersByDate(table)) {
       VersionLoader.sortBetweenErases(sorted);
     }
     VersionLoader.applyErase(sorted, expiry.oldestReadCommit());
+    if (inPart && committed.stream().anyMatch(Version::isErase)) {
+      return null;
+    }
     Expiry.Dropped before = expiry.dropped();
     @Nullable Version[] rests = sorted.toArray(Version[]::new);
     if (sorted.stream().noneMatch(Version::isErase)) {
       view.over(new ArrayList<>(sorted), expiry.lifetimes()).noteLives(lastExpiredCommit());
       rests = retention.rests(view, true);
+      if (inPart) {
+        putBack(sorted, fixed, rests);
+      }
     }
     Expiry.Dropped after = expiry.dropped();
     expiry.reset(before);
@@ -71,6 +97,21 @@ public final class Pruning {
     return committed.stream().allMatch(version -> version.equals(kept.get(version)))
         ? null
         : new Rests(committed.stream().<@Nullable Version>map(kept::get).toList(), after);
+  }
+
+  /** Keeps the deletes, the fixed versions, and whatever keeps one of those from needing a note. */
+  private void putBack(List<Version> versions, Set<Version> fixed, @Nullable Version[] rests) {
+    for (int index = 0; index < rests.length; index++) {
+      Version version = versions.get(index);
+      if (version.isDelete() || fixed.contains(version)) {
+        rests[index] = version;
+      } else if (rests[index] == null
+          && expiry.lifetimes().rowsLapse()
+          && index + 1 < rests.length
+          && fixed.contains(versions.get(index + 1))) {
+        rests[index] = view.get(index);
+      }
+    }
   }
 
   /** A version needs a new note of the row's life only where it ends a gap. */
