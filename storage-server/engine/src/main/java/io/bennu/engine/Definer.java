@@ -126,10 +126,10 @@ final class Definer {
             tryDropDraft(id);
           }
         } catch (BennuException e) {
-          drafts.orphan(id);
-          if (e.error() != SqlError.DISK_FULL) {
+          if (shared || e.error() != SqlError.DISK_FULL) {
             throw e;
           }
+          drafts.orphan(id);
         }
       }
     });

@@ -1,5 +1,9 @@
 package io.bennu.conformance.cluster;
 
+import io.bennu.api.key.Key;
+import io.bennu.cluster.row.Layout;
+import java.util.Random;
+
 import static io.bennu.conformance.Sql.rows;
 import static io.bennu.conformance.Sql.run;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +17,8 @@ import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import static io.bennu.conformance.cluster.TwoFronts.numbers;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -68,6 +74,52 @@ class LongWorkFaultsTest {
   @EnumSource(Work.class)
   void everyRequest(Work work) throws Exception {
     tryEvery(1, work);
+  }
+
+  @Tag("long")
+  @Test
+  void regionsSplitAndMoveAndRequestsGetLostWhileAnotherProcessWrites() throws Exception {
+    Random random = new Random(1);
+    try (TwoFronts fronts = new TwoFronts(TABLE)) {
+      Connection client = fronts.staging();
+      run(client, "UPSERT INTO t " + numbers(20_000) + "SELECT i, i, 0 FROM n");
+      fronts.cluster.disturbRequests(1, 0.1);
+      List<Future<Integer>> writes = new ArrayList<>();
+      fronts.atEachRequest(
+          request -> {
+            stirRows(fronts.cluster, random);
+            if (writes.isEmpty() || writes.get(writes.size() - 1).isDone()) {
+              writes.add(fronts.start(
+                  fronts.second, "UPDATE t SET v = v + 1 WHERE k = " + (1 + random.nextInt(20_000))));
+            }
+          },
+          () -> run(
+              client,
+              "UPDATE t SET u = 20001 - u, v = v + 1",
+              "CREATE INDEX by_v ON t (v) INCLUDE (u)",
+              "UPDATE t SET v = v + 1",
+              "ALTER INDEX by_u ON t REBUILD"));
+      for (Future<Integer> write : writes) {
+        write.get();
+      }
+
+      assertThat(rows(fronts.second, "SELECT SUM(v) FROM t")).containsExactly("" + (40_000 + writes.size()));
+      fronts.requireSound(2);
+    }
+  }
+
+  /** Splits or moves a region other than the oracle's. */
+  private static void stirRows(SimulatedCluster cluster, Random random) {
+    List<SimulatedRegion> regions = cluster.regions().stream()
+        .filter(region -> Layout.idOf(region.table()) != Layout.NO_TABLE)
+        .toList();
+    SimulatedRegion region = regions.get(random.nextInt(regions.size()));
+    List<Key> keys = region.keys();
+    if (keys.size() > 5_000) {
+      cluster.split(region.table(), keys.get(random.nextInt(keys.size())));
+    } else {
+      cluster.move(region.table(), region.range().start(), random.nextInt(cluster.serverCount()));
+    }
   }
 
   private static void tryEvery(int stride, Work work) throws Exception {
