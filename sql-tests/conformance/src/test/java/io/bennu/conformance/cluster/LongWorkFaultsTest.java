@@ -1,24 +1,23 @@
 package io.bennu.conformance.cluster;
 
-import io.bennu.api.key.Key;
-import io.bennu.cluster.row.Layout;
-import java.util.Random;
-
 import static io.bennu.conformance.Sql.rows;
 import static io.bennu.conformance.Sql.run;
+import static io.bennu.conformance.cluster.TwoFronts.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.bennu.api.key.Key;
+import io.bennu.cluster.row.Layout;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import static io.bennu.conformance.cluster.TwoFronts.numbers;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -90,7 +89,8 @@ class LongWorkFaultsTest {
             stirRows(fronts.cluster, random);
             if (writes.isEmpty() || writes.get(writes.size() - 1).isDone()) {
               writes.add(fronts.start(
-                  fronts.second, "UPDATE t SET v = v + 1 WHERE k = " + (1 + random.nextInt(20_000))));
+                  fronts.second,
+                  "UPDATE t SET v = v + 1 WHERE k = " + (1 + random.nextInt(20_000))));
             }
           },
           () -> run(
@@ -103,7 +103,8 @@ class LongWorkFaultsTest {
         write.get();
       }
 
-      assertThat(rows(fronts.second, "SELECT SUM(v) FROM t")).containsExactly("" + (40_000 + writes.size()));
+      assertThat(rows(fronts.second, "SELECT SUM(v) FROM t"))
+          .containsExactly("" + (40_000 + writes.size()));
       fronts.requireSound(2);
     }
   }

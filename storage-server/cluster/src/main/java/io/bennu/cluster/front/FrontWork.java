@@ -1,8 +1,10 @@
 package io.bennu.cluster.front;
 
 import io.bennu.api.Commit;
+import io.bennu.api.Lists;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
+import io.bennu.api.key.KeySelection;
 import io.bennu.api.vector.Batch;
 import io.bennu.cluster.base.Regions;
 import io.bennu.cluster.oracle.Oracle;
@@ -18,6 +20,7 @@ import io.bennu.engine.commit.TableWrite;
 import io.bennu.engine.constraint.EntryWrites;
 import io.bennu.engine.scan.RowSource;
 import io.bennu.engine.shared.SharedWork;
+import io.bennu.exec.constraint.KeysRead;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -46,7 +49,17 @@ final class FrontWork implements SharedWork {
 
   @Override
   public RowSource written(Table table, List<KeyRange> ranges, long after, long upTo) {
-    return new RemoteRows(front, table.id()).written(ranges, after, upTo, Batch.MAX_ROWS);
+    // A region passes over its older files, but would read its whole memstore.
+    KeysRead possible = new KeysRead();
+    for (Proposal.Keys keys : front.oracle().writtenAfter(table.id(), after)) {
+      possible.add(new KeySelection.Ranges(Lists.map(keys.points(), KeyRange::only), null));
+      possible.add(new KeySelection.Ranges(keys.ranges(), null));
+    }
+    List<KeyRange> known = possible.ranges();
+    List<KeyRange> narrowed = ranges.stream()
+        .flatMap(wanted -> known.stream().flatMap(range -> Stream.ofNullable(range.within(wanted))))
+        .toList();
+    return new RemoteRows(front, table.id()).written(narrowed, after, upTo, Batch.MAX_ROWS);
   }
 
   @Override

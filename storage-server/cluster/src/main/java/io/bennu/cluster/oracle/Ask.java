@@ -36,7 +36,8 @@ enum Ask {
   FIRST_TRANSACTION_AFTER,
   FORGET,
   IS_ALIVE,
-  IS_LOCKED_SINCE;
+  IS_LOCKED_SINCE,
+  WRITTEN_AFTER;
 
   static final int DONE = 0;
   static final int NO_LEASE = 1;

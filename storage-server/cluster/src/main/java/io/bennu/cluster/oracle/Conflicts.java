@@ -1,6 +1,7 @@
 package io.bennu.cluster.oracle;
 
 import io.bennu.cluster.oracle.KeyWindow.Order;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a proposal's keys against those of recent commits. */
@@ -37,6 +38,10 @@ final class Conflicts {
       }
     }
     return null;
+  }
+
+  List<Proposal.Keys> writtenAfter(long tableId, long commit) {
+    return written.listAfter(tableId, commit);
   }
 
   void add(Proposal proposal, long commit) {

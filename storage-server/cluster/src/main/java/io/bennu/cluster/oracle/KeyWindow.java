@@ -18,6 +18,8 @@ final class KeyWindow {
   /** A commit with more keys is searched as it is, as hashing them would hold up other commits. */
   private static final int MAX_HASHED = 2048;
 
+  private static final long MAX_LISTED_BYTES = 2 << 20;
+
   /** Which number of a commit to compare. Both order the writes to one row alike. */
   enum Order {
     TRANSACTION,
@@ -74,6 +76,25 @@ final class KeyWindow {
   boolean touchedAfter(Proposal.Keys keys, Order order, long number) {
     TableKeys table = tables.get(keys.tableId());
     return number < floor || (table != null && table.touchedAfter(keys, order, number));
+  }
+
+  /** The keys of each later commit to a table; or all keys, if those are unknown or many. */
+  List<Proposal.Keys> listAfter(long tableId, long commit) {
+    TableKeys table = tables.getOrDefault(tableId, new TableKeys());
+    List<Proposal.Keys> listed = new ArrayList<>();
+    long bytes = 0;
+    for (Iterator<Touch> newest = table.touches.descendingIterator();
+        newest.hasNext() && bytes <= MAX_LISTED_BYTES; ) {
+      Touch touch = newest.next();
+      if (touch.commit <= commit) {
+        break;
+      }
+      listed.add(touch.keys);
+      bytes += touch.byteSize;
+    }
+    return commit < Math.max(floor, table.lastDropped) || bytes > MAX_LISTED_BYTES
+        ? List.of(Proposal.Keys.all(tableId))
+        : listed;
   }
 
   /** Lets go of what only a question about a smaller number could need. */

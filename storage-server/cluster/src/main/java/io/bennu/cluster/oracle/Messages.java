@@ -161,6 +161,10 @@ final class Messages {
     return proposal;
   }
 
+  static void putKeysOfCommits(ByteWriter out, List<Proposal.Keys> keys) {
+    putList(out, keys, Messages::putKeys);
+  }
+
   private static void putKeys(ByteWriter out, Proposal.Keys exact) {
     Proposal.Keys keys = KeySets.bounded(exact);
     out.putLong(keys.tableId());
@@ -175,7 +179,7 @@ final class Messages {
     }
   }
 
-  private static Proposal.Keys getKeys(ByteReader in) {
+  static Proposal.Keys getKeys(ByteReader in) {
     return KeySets.ordered(new Proposal.Keys(
         in.getLong(),
         in.getList(item -> Key.wrap(item.getBytes())),

@@ -170,6 +170,9 @@ public interface Oracle extends AutoCloseable {
   /** Whether the session's lock has let no other commit pass since this one. */
   boolean isLockedSince(long session, long commit);
 
+  /** Covers every key that later commits have written in the table. It is exact if they are few. */
+  List<Proposal.Keys> writtenAfter(long tableId, long commit);
+
   /**
    * For each transaction its commit number, {@link #OPEN}, {@link #ABORTED} or {@link #FORGOTTEN}.
    */

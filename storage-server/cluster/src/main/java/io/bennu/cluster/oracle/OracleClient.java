@@ -381,6 +381,15 @@ public final class OracleClient implements Oracle {
         .getBoolean();
   }
 
+  @Override
+  public List<Proposal.Keys> writtenAfter(long tableId, long commit) {
+    return askAside(Ask.WRITTEN_AFTER, out -> {
+          out.putLong(tableId);
+          out.putLong(commit);
+        })
+        .getList(Messages::getKeys);
+  }
+
   /** Does not wait for the oracle a second time if that was out of reach. */
   private void release(long ticket, Throwable failure) {
     if (SqlError.of(failure) == SqlError.CONNECTION_LOST) {

@@ -172,6 +172,14 @@ final class Steps {
         long below = in.getLong();
         yield silent(lease -> ledger.forget(below));
       }
+      case WRITTEN_AFTER -> {
+        long tableId = in.getLong();
+        long commit = in.getLong();
+        yield lease -> {
+          List<Proposal.Keys> keys = parts.conflicts().writtenAfter(tableId, commit);
+          return out -> Messages.putKeysOfCommits(out, keys);
+        };
+      }
       case IS_LOCKED_SINCE -> {
         long ticket = in.getLong();
         long commit = in.getLong();
