@@ -2,7 +2,6 @@ package io.bennu.hbase.link;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
-import io.bennu.cluster.door.Door;
 import io.bennu.cluster.oracle.Oracle;
 import java.io.IOException;
 import java.util.List;
@@ -91,14 +90,13 @@ public final class Tables {
   }
 
   private static TableDescriptor describe(TableName name, List<String> families) {
-    boolean fixed = List.of(Oracle.TABLE, Door.TABLE).contains(name.getQualifierAsString());
+    boolean fixed = name.getQualifierAsString().equals(Oracle.TABLE);
     return TableDescriptorBuilder.newBuilder(name)
         .setValue(MARK, "1")
         .setValue(HConstants.TABLE_MAX_ROWSIZE_KEY, Integer.toString(MAX_READ_BYTES))
         // A compaction would otherwise hold ten cells at once, however large.
         .setValue(HConstants.COMPACTION_KV_MAX, "2")
         .setSplitEnabled(!fixed)
-        .setMergeEnabled(!fixed)
         .setColumnFamilies(families.stream().map(Tables::describe).toList())
         .build();
   }
