@@ -7,7 +7,6 @@ import io.bennu.api.access.AccountEdit;
 import io.bennu.api.access.Caller;
 import io.bennu.api.access.GrantUpkeep;
 import io.bennu.api.catalog.CatalogObject;
-import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.IndexDdl;
@@ -18,7 +17,6 @@ import io.bennu.api.ddl.DdlRules;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.guard.DdlJudge;
-import io.bennu.api.plan.Expr;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.bulk.Scratch;
 import io.bennu.engine.catalog.Catalog;
@@ -40,6 +38,7 @@ import io.bennu.engine.shared.Cluster;
 import io.bennu.engine.shared.Occupation;
 import io.bennu.engine.statistics.Statistics;
 import io.bennu.exec.constraint.RowRule;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -69,6 +68,7 @@ final class Definer {
   private final DdlLock lock;
   private final BackgroundRetries retries;
   private final BusyTables busy;
+  private final NewIndexes newIndexes;
   private long lastId;
 
   /** A statement that has passed the rules, and has rows to read before it can be applied. */
@@ -97,6 +97,7 @@ final class Definer {
     this.retries = new BackgroundRetries(closed);
     this.busy = new BusyTables(
         lock, cluster == null ? null : new BusyNotices(parts.entries(), cluster.work(), retries));
+    this.newIndexes = new NewIndexes(catalog, timeline, steps -> change(Commit.CLOCK, steps));
     this.lastId = catalog.lastIdAtOpening();
   }
 
@@ -115,8 +116,7 @@ final class Definer {
   /** Drops the drafts and the unfinished indexes that no living process is at work on. */
   void dropLeftovers() {
     lock.run(() -> {
-      abandon(
-          catalog.all().stream().filter(table -> isUnowned(table) && !busy.isBeingFilled(table)));
+      newIndexes.dropLeftovers(busy);
       busy.forgetDeadProcesses();
       for (long id : drafts.marked()) {
         // Its table may never have been created, and no new one must inherit its mark.
@@ -166,7 +166,7 @@ final class Definer {
   private void giveUpDraft(long tableId) {
     drafts.orphan(tableId);
     if (shared) {
-      retries.later(() -> lock.runWhenFree(() -> false, () -> tryDropDraft(tableId)));
+      retries.later(() -> withoutDdl(() -> !drafts.isOrphan(tableId) || tryDropDraft(tableId)));
     }
   }
 
@@ -185,8 +185,7 @@ final class Definer {
 
   /** Needs the lock. False if the table is busy. */
   private boolean tryDropDraft(long tableId) {
-    // A change of unknown outcome may have finished it.
-    if (exists(tableId) && (!shared || drafts.has(tableId))) {
+    if (exists(tableId)) {
       Ddl drop = new Ddl.DropTable(catalog.get(tableId).name(), true, true);
       CatalogEdit edit = DdlRules.edit(catalog, CatalogObject.GLOBAL, lastId(), drop);
       if (busy.holdUp(CatalogObject.GLOBAL, edit)) {
@@ -260,11 +259,13 @@ final class Definer {
         first.dropped().forEach(table -> begun.comeback.requireEmpty(catalog.get(table.id())));
       }
     };
+    List<Index> started = new ArrayList<>();
     try (Comeback unused = begun.comeback) {
       check.run();
       // Names may be taken meanwhile, so the rules are asked again. They give the same ids.
       readRows(
-          first,
+          begun,
+          started,
           scratch,
           rowsCheck -> lock.run(scratch.cancelled(), () -> {
             CatalogEdit last = new DdlJudge(catalog, caller).edit(begun.idsAfter, ddl);
@@ -280,7 +281,7 @@ final class Definer {
           }));
     } finally {
       try (BusyTables.Hold unused = begun.hold) {
-        takeBackUnused(first);
+        newIndexes.takeBackUnused(first, started);
       }
     }
   }
@@ -341,16 +342,12 @@ final class Definer {
     });
   }
 
-  private void readRows(CatalogEdit edit, Scratch scratch, ExistingRows.Ending ending) {
+  private void readRows(
+      Begun begun, List<Index> started, Scratch scratch, ExistingRows.Ending ending) {
+    CatalogEdit edit = begun.edit;
     try (ExistingRows.Reading reading = existingRows.begin(scratch)) {
-      for (Index index : edit.toFill()) {
-        CatalogEdit.Revival revival = edit.revival();
-        Table table =
-            revival == null ? catalog.ofOrigin(index.tableId()) : catalog.get(revival.tableId());
-        Index building = building(index, table, edit);
-        change(Commit.CLOCK, change -> change.startFilling(table, building));
-        reading.fill(table, building);
-      }
+      newIndexes.fill(edit, begun.hold, reading, started);
+
       TableSchema next = edit.toValidate();
       if (next != null) {
         Table table = catalog.get(next.id());
@@ -360,51 +357,6 @@ final class Definer {
         }
       }
       reading.end(ending);
-    }
-  }
-
-  /** Until the edit is applied, a column that it adds has its default in every row. */
-  private static Index building(Index index, Table table, CatalogEdit edit) {
-    return index
-        .with(index.storage(), Index.State.BUILDING)
-        .mapExpressions(expression -> expression.mapFields(field -> {
-          if (table.definition().column(field.index()) != null) {
-            return field;
-          }
-          Column added = edit.altered().get(0).column(field.index()).orElseThrow();
-          return new Expr.Literal(added.defaultValue(), added.type());
-        }));
-  }
-
-  /** Takes back each index that was filled in vain. */
-  private void takeBackUnused(CatalogEdit edit) {
-    List<Index> unused = edit.toFill().stream()
-        .filter(index -> catalog.has(index.id()) && catalog.objects().get(index.id()) == null)
-        .toList();
-    if (edit.revival() == null && !shared) {
-      timeline.runLocked(() -> unused.forEach(catalog::detach));
-    }
-    abandon(unused.stream().map(index -> catalog.get(index.id())));
-  }
-
-  private boolean isUnowned(Table table) {
-    return table.definition().isStorage()
-        && table.definition().drop() == null
-        && catalog.objects().get(table.id()) == null;
-  }
-
-  private void abandon(Stream<Table> candidates) {
-    List<Table> storages = candidates.toList();
-    try {
-      if (!storages.isEmpty()) {
-        // Only under the stamp is it sure that a change of unknown outcome has not stored one.
-        change(
-            Commit.CLOCK,
-            change -> storages.stream().filter(this::isUnowned).forEach(change::abandon));
-      }
-    } catch (BennuException ignored) {
-      // They go with the next leftovers. This must hide no other failure, nor keep a full disk from
-      // opening.
     }
   }
 

@@ -1,7 +1,5 @@
 package io.bennu.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import io.bennu.engine.commit.Readers;
@@ -9,7 +7,6 @@ import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.disk.KeyValueStore;
 import io.bennu.engine.shared.Cluster;
-import io.bennu.engine.shared.SharedWork;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -66,19 +63,26 @@ final class DraftTables {
 
   /** Hides the table from all. */
   void orphan(long tableId) {
-    fillers.put(tableId, NOBODY);
+    if (cluster == null) {
+      fillers.put(tableId, NOBODY);
+    } else {
+      // Its mark may be gone, or may never have been stored and now be another process's.
+      fillers.remove(tableId);
+    }
   }
 
-  /** Whether nobody will finish it. Needs the {@link DdlLock}. */
+  /** Whether it is a draft that nobody will finish. Needs the {@link DdlLock}. */
   boolean isOrphan(long tableId) {
     Object filler = fillers.get(tableId);
-    byte[] process = filler == null ? sharedMark(tableId) : null;
-    if (process == null) {
+    if (cluster == null) {
       return filler == null || filler.equals(NOBODY);
     }
-    SharedWork work = requireNonNull(cluster).work();
-    long processId = Bytes.getLong(process, 0);
-    return processId == work.processId() || !work.isAlive(processId);
+    byte[] mark = sharedMark(tableId);
+    if (filler != null || mark == null) {
+      return false;
+    }
+    long processId = Bytes.getLong(mark, 0);
+    return processId == cluster.work().processId() || !cluster.work().isAlive(processId);
   }
 
   List<Long> of(Readers.Pins session) {

@@ -1,6 +1,7 @@
 package io.bennu.conformance.cluster;
 
 import static io.bennu.conformance.Sql.fails;
+import static io.bennu.conformance.Sql.rows;
 import static io.bennu.conformance.Sql.run;
 import static io.bennu.conformance.cluster.TwoFronts.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -194,6 +195,35 @@ class SharedBuildTest {
       fronts.requireSound(0);
       assertThat(fronts.unownedStorages()).isZero();
     }
+  }
+
+  @Tag("long")
+  @Test
+  void nobodyLosesATableToTheIdsThatSuchABuilderHadSetAside() throws Exception {
+    int failures = 0;
+    for (int at = 0; at < 16; at++) {
+      try (TwoFronts fronts = new TwoFronts(TABLE, "UPSERT INTO t VALUES (1, 1, 1)")) {
+        int chosen = at;
+        Throwable failure = catchThrowable(() -> fronts.atEachRequest(
+            request -> {
+              if (request == chosen) {
+                fronts.expireFirst();
+                fronts.third.dropLeftovers();
+                TwoFronts.unchecked(() -> run(
+                    fronts.second,
+                    "CREATE TABLE other (k INTEGER PRIMARY KEY)",
+                    "UPSERT INTO other VALUES (7)"));
+                fronts.database.client(1).reconnect();
+              }
+            },
+            () -> run(fronts.first, "CREATE INDEX by_v ON t (v)")));
+
+        failures += failure == null ? 0 : 1;
+        assertThat(rows(fronts.connect(3, ""), "SELECT * FROM other")).containsExactly("7");
+        assertThat(fronts.check().problems()).isEmpty();
+      }
+    }
+    assertThat(failures).isPositive();
   }
 
   @Test
