@@ -16,6 +16,7 @@ import io.bennu.cluster.row.Markers;
 import io.bennu.cluster.wire.Service;
 import io.bennu.conformance.Sql;
 import io.bennu.conformance.cluster.SimulatedClient;
+import io.bennu.conformance.cluster.SimulatedRegion;
 import io.bennu.engine.compaction.Depth;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -348,5 +349,28 @@ class ClusterUpkeepTest extends ClusterRig {
         .containsExactly("COMING-99");
     Sql.fails("72000", () -> sql("FLASHBACK TABLE t TO BEFORE DROP"));
     assertThat(simulation.front.catalog().all()).isEmpty();
+  }
+
+  @Test
+  void aLargeFlashbackBringsBackTheDynamicCellsOfExpiredRows() throws SQLException {
+    sql(
+        "CREATE TABLE t (k INTEGER PRIMARY KEY, p.a INTEGER) TTL=1",
+        "UPSERT INTO t (k, a, p.x INTEGER) VALUES (1, 1, 1), (2, 2, 2)");
+    simulation.setTime(2_500);
+    try (Server large = new Server(simulation, Server.Route.LARGE_COMMITS)) {
+      // Each cell is deleted for its row's expiry, and then put back.
+      simulation.client.beforeEachCall(request -> {
+        if (request[1] == Service.WRITE.letter()) {
+          cluster.regions(tables().get(1)).forEach(SimulatedRegion::flush);
+        }
+      });
+      Call.run(large.usual(), "FLASHBACK TABLE t TO TIMESTAMP ?", 1_500);
+    }
+    for (int pass = 0; pass < 2; pass++) {
+      assertThat(rows("SELECT k, x FROM t (p.x INTEGER)")).containsExactly("1|1", "2|2");
+      assertThat(rows("SELECT k, x FROM t (p.x INTEGER) FOR SYSTEM_TIME ALL WHERE k = 1"))
+          .containsExactly("1|1", "1|1");
+      sql("COMPACT TABLE t");
+    }
   }
 }

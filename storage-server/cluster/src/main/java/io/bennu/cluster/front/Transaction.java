@@ -76,7 +76,9 @@ public final class Transaction implements AutoCloseable {
     return rowCount;
   }
 
-  /** Stores writes to rows that it has not written before, and returns their keys. */
+  /**
+   * Stores writes, and returns their keys. Only a companion's rows may have been written before.
+   */
   public List<Proposal.Keys> store(List<TableWrite> writes, Function<Table, Layout> layouts) {
     Map<Table, List<KeyedWrite>> byTable = new LinkedHashMap<>(4);
     for (TableWrite write : writes) {

@@ -9,7 +9,7 @@ package io.bennu.cluster.row;
  * change   ordinal, flags (1), [timestamp (8)], the number of columns, and each by ascending id
  * ordinal  how many changes the transaction made to the table before it
  * flags    1: a delete; 2: an erase; 4: has a timestamp, and is otherwise dated by its commit;
- *          8, in the first change: the sweep stored this cell, perhaps over one in an older file
+ *          8, in the first change: it was stored over another, which an older file may have
  * column   id, then 0 for NULL; or 1 and a family's number; or 2 + the length, and the value
  * others   in each family that has values of it: (ordinal, id, length, value), in that order
  * </pre>

@@ -75,6 +75,27 @@ public final class Markers {
     return changes(marker).getCount();
   }
 
+  public static int lastOrdinal(Cell marker) {
+    int ordinal = 0;
+    for (ByteReader in = changes(marker); in.hasMore(); ) {
+      Head head = Head.read(in);
+      ordinal = head.ordinal;
+      for (int column = 0; column < head.count; column++) {
+        in.getCount();
+        skipValue(in);
+      }
+    }
+    return ordinal;
+  }
+
+  /** The changes of both tentative markers, as a {@link #isCopy copy}. */
+  public static Cell joined(Cell earlier, Cell later) {
+    ByteWriter out = new ByteWriter(earlier.value().length + later.value().length);
+    out.put(earlier.value(), 0, earlier.value().length);
+    out.put(later.value(), Long.BYTES, later.value().length);
+    return settled(with(earlier, out.toArray()), CellFormat.TENTATIVE, true);
+  }
+
   /** Whether an older file may have another cell in its place. */
   public static boolean isCopy(Cell marker) {
     return (marker.value()[Head.read(changes(marker)).flagsAt] & CellFormat.COPY) != 0;

@@ -30,7 +30,10 @@ final class MarkerRewrite implements Rewrite {
       } else if (commit > 0) {
         boolean stale =
             Markers.isTentative(cell) || (scope == Scope.ALL_FILES && Markers.isCopy(cell));
-        kept.add(stale ? Markers.settled(cell, commit, false) : cell);
+        kept.add(
+            stale
+                ? Markers.settled(cell, commit, scope != Scope.ALL_FILES && Markers.isCopy(cell))
+                : cell);
       }
       // If it is forgotten and did commit, the sweep has stored a copy.
     }

@@ -15,7 +15,8 @@ import java.util.function.BiConsumer;
  * Stores as many of a transaction's rows as lie in one region.
  *
  * <pre>
- * request  transaction (8), force (1), the families' names, and then rows in ascending order
+ * request  transaction (8), force (1), whether it may have stored some of the rows before (1), the
+ *          families' names, and then rows in ascending order
  * row      [its own id (8), if the transaction is 0]; its key, and for each family its cell, which
  *          may be empty, each with a length
  * reply    the number of rows stored
@@ -36,6 +37,7 @@ public final class RegionWrites implements Handler {
   public void answer(Region region, ByteReader request, ByteWriter reply) {
     long transaction = request.getLong();
     boolean force = request.getBoolean();
+    boolean adding = request.getBoolean();
     List<String> families = request.getList(ByteReader::getString);
     List<Cell> cells = new ArrayList<>();
     List<Key> rows = new ArrayList<>();
@@ -58,7 +60,7 @@ public final class RegionWrites implements Handler {
         if (transaction == TableCells.SETTLED) {
           writes.putSettled(region, cells, force);
         } else {
-          writes.put(region, cells, force);
+          writes.put(region, cells, force, adding);
         }
       } finally {
         written.accept(region, rows);

@@ -2,7 +2,6 @@ package io.bennu.cluster.write;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.bennu.api.Lists;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
@@ -10,11 +9,13 @@ import io.bennu.cluster.base.Cell;
 import io.bennu.cluster.base.Region;
 import io.bennu.cluster.base.RegionGone;
 import io.bennu.cluster.oracle.Oracle;
+import io.bennu.cluster.row.Markers;
 import io.bennu.cluster.row.Ownership;
 import io.bennu.cluster.row.RowCells;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
@@ -43,15 +44,19 @@ public final class RepeatedWrites {
     this.oracle = oracle;
   }
 
-  /** As {@link Region#put}, for one transaction's cells in key order, each row's marker first. */
-  void put(Region region, List<Cell> cells, boolean force) {
+  /**
+   * As {@link Region#put}, for one transaction's cells in key order, each row's marker first.
+   *
+   * @param adding whether they may be further changes to rows that it has stored, in one family
+   */
+  void put(Region region, List<Cell> cells, boolean force, boolean adding) {
     Cell first = cells.get(0);
     long transaction = first.timestamp();
     long hash = begin(region, first);
     try {
       long last =
           lastIds.getAndAccumulate(Long.hashCode(hash) & (SLOTS - 1), transaction, Math::max);
-      if (transaction > last && transaction > firstId(region)) {
+      if (!adding && transaction > last && transaction > firstId(region)) {
         region.put(cells, force);
       } else if (oracle.get().decisions(new long[] {transaction})[0] == Oracle.OPEN) {
         putMissing(region, cells, force);
@@ -103,14 +108,18 @@ public final class RepeatedWrites {
     List<Cell> missing = new ArrayList<>();
     try (RowCells markers = new RowCells(region, rows, first.family(), firstId)) {
       byte[] row = {};
-      Set<Long> stored = Set.of();
+      Map<Long, Cell> stored = Map.of();
       for (Cell cell : cells) {
         if (!Arrays.equals(row, cell.row())) {
           row = cell.row();
-          stored = Set.copyOf(Lists.map(markers.of(row), Cell::timestamp));
+          stored = Markers.byTransaction(markers.of(row));
         }
-        if (!stored.contains(cell.timestamp())) {
+        Cell marker = stored.get(cell.timestamp());
+        if (marker == null) {
           missing.add(cell);
+        } else if (cell.family().equals(first.family())
+            && Markers.firstOrdinal(cell) > Markers.lastOrdinal(marker)) {
+          missing.add(Markers.joined(marker, cell));
         }
       }
     }

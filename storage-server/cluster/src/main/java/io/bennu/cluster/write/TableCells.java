@@ -20,7 +20,7 @@ import java.util.List;
 
 /**
  * All that a transaction does to some rows of one table, as cells. A transaction can store a row
- * only once.
+ * only once, unless that is a companion's.
  */
 public final class TableCells {
   /** Dates the rows of a write. */
@@ -48,6 +48,10 @@ public final class TableCells {
   private record Copied(Key key, Version version) {}
 
   private final Layout layout;
+
+  /** A FLASHBACK may write a dynamic cell both for its row's sake and for its own. */
+  private final boolean adding;
+
   private final List<Key> keys = new ArrayList<>();
   private final ByteWriter rows = new ByteWriter(256);
 
@@ -60,6 +64,7 @@ public final class TableCells {
    */
   public TableCells(Layout layout, List<KeyedWrite> writes, long firstOrdinal, Dates dates) {
     this.layout = layout;
+    this.adding = firstOrdinal > 0 && layout.definition().owner() != null;
     List<Change> changes = new ArrayList<>();
     for (KeyedWrite write : writes) {
       for (int row = 0; row < write.rows().size(); row++) {
@@ -89,6 +94,7 @@ public final class TableCells {
   /** The cells of rows that another database has committed, to be stored as {@link #SETTLED}. */
   public TableCells(Layout layout, BytesVector rowKeys, ChangeList versions) {
     this.layout = layout;
+    this.adding = false;
     List<Copied> copied = new ArrayList<>();
     for (int index = 0; index < versions.count(); index++) {
       Version version = new Version(versions.data(), versions.start(index));
@@ -170,6 +176,7 @@ public final class TableCells {
           .call(layout.table(), keys.get(next).bytes(), Service.WRITE, out -> {
             out.putLong(transaction);
             out.putBoolean(force);
+            out.putBoolean(adding);
             out.putCount(layout.families().size());
             layout.families().forEach(out::putString);
             out.put(rows.array(), start, starts[to]);
