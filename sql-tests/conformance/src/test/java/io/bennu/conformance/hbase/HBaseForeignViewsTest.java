@@ -11,7 +11,6 @@ import io.bennu.conformance.cluster.OtherTables;
 import java.io.IOException;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Random;
@@ -51,7 +50,7 @@ class HBaseForeignViewsTest extends ForeignViewsContract {
   }
 
   @Test
-  void theTablesOfHBaseAndOfBennuCannotBeMapped() throws SQLException {
+  void theTablesOfHBaseAndOfBennuCannotBeMapped() throws Exception {
     run("CREATE TABLE own (k VARCHAR PRIMARY KEY)");
     String key = " (pk VARBINARY PRIMARY KEY)";
     fails("42501", () -> run("CREATE VIEW \"hbase:meta\"" + key));

@@ -10,15 +10,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Query;
 import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.filter.BinaryComparator;
 import org.apache.hadoop.hbase.filter.ColumnRangeFilter;
 import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.FilterList;
 import org.apache.hadoop.hbase.filter.FirstKeyOnlyFilter;
 import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
 import org.apache.hadoop.hbase.filter.MultipleColumnPrefixFilter;
+import org.apache.hadoop.hbase.filter.QualifierFilter;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /** Puts what is {@link Wanted} of a foreign table in HBase's terms. */
@@ -78,7 +81,7 @@ final class ForeignRequests {
     List<KeyRange> all =
         wanted.qualifiers().values().stream().flatMap(List::stream).distinct().toList();
     if (wanted.everyRow()) {
-      query.setFilter(withFirstCell(all));
+      query.setFilter(withFirstCell(all, query instanceof Scan scan && scan.isReversed()));
     } else if (!wanted.namesEachCell() && !all.contains(KeyRange.ALL)) {
       Key start =
           all.stream().map(KeyRange::start).min(Comparator.naturalOrder()).orElseThrow();
@@ -88,15 +91,21 @@ final class ForeignRequests {
     }
   }
 
-  private static Filter withFirstCell(List<KeyRange> singles) {
+  private static Filter withFirstCell(List<KeyRange> singles, boolean reverse) {
     if (singles.isEmpty()) {
       return new FilterList(new FirstKeyOnlyFilter(), new KeyOnlyFilter());
     }
     byte[][] qualifiers =
         singles.stream().map(range -> range.start().bytes()).toArray(byte[][]::new);
-    return new FilterList(
-        FilterList.Operator.MUST_PASS_ONE,
-        new FirstKeyOnlyFilter(),
-        new MultipleColumnPrefixFilter(qualifiers));
+    FilterList any = new FilterList(FilterList.Operator.MUST_PASS_ONE, new FirstKeyOnlyFilter());
+    if (reverse) {
+      // Backwards, such a list loses the cells of a filter that seeks, as the one below does.
+      for (byte[] qualifier : qualifiers) {
+        any.addFilter(new QualifierFilter(CompareOperator.EQUAL, new BinaryComparator(qualifier)));
+      }
+    } else {
+      any.addFilter(new MultipleColumnPrefixFilter(qualifiers));
+    }
+    return any;
   }
 }
