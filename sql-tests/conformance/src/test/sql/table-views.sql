@@ -62,7 +62,7 @@ ALTER TABLE tree ADD moss INTEGER;
 ! 42000
 ALTER VIEW plant ADD moss INTEGER;
 ! 42000
-CREATE VIEW grove (age INTEGER) AS SELECT * FROM plant WHERE kind = 'grove';
+CREATE VIEW grove (age INTEGER) AS SELECT * FROM plant WHERE kind = 'oaks';
 CREATE VIEW old_grove AS SELECT * FROM grove WHERE age = 900;
 CREATE INDEX by_age ON grove (age);
 UPSERT INTO old_grove (id) VALUES (1);

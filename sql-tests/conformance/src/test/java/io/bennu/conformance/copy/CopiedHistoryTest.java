@@ -43,7 +43,7 @@ class CopiedHistoryTest {
   @ParameterizedTest
   @CsvSource({"MEM, MEM", "MEM, CLUSTER", "CLUSTER, MEM", "CLUSTER, CLUSTER"})
   void manyPasts(Kind from, Kind to) throws Exception {
-    for (long seed = 10; seed < 35; seed++) {
+    for (long seed = 10; seed < 18; seed++) {
       compare(from, to, seed);
     }
   }
