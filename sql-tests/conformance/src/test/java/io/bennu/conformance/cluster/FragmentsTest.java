@@ -40,14 +40,13 @@ class FragmentsTest {
     twins.close();
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {0, 1})
-  void answersAsOneMachineDoes(int seed) throws Exception {
-    compare(seed, 2);
+  @Test
+  void answersAsOneMachineDoes() throws Exception {
+    compare(1, 2);
   }
 
   static IntStream seeds() {
-    return IntStream.range(2, 2 + Integer.getInteger("bennu.seeds", 24));
+    return IntStream.range(0, Integer.getInteger("bennu.seeds", 24));
   }
 
   @Tag("long")
@@ -216,6 +215,7 @@ class FragmentsTest {
     }
   }
 
+  @Tag("long")
   @Test
   void scansBesideTransfersSeeEveryCommitWhole() throws Exception {
     try (Twins.Pair pair = numbers(3000, "")) {
