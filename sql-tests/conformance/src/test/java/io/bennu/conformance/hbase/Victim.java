@@ -29,7 +29,7 @@ final class Victim {
   public static void main(String[] arguments) throws SQLException {
     int teller = Integer.parseInt(arguments[1]);
     Random random = new Random(teller);
-    Connection connection = DriverManager.getConnection(arguments[0]);
+    Connection connection = DriverManager.getConnection(arguments[0] + ";loginTimeout=120");
     connection.setAutoCommit(false);
     for (int number = 0; ; number++) {
       try {
