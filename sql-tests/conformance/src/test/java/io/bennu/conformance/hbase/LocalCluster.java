@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.DriverManager;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,8 @@ public final class LocalCluster implements AutoCloseable {
   /** The variables are the script's. */
   public LocalCluster(Path home, int servers, Map<String, String> environment)
       throws IOException, InterruptedException {
+    // A first connection creates its database.
+    DriverManager.setLoginTimeout(120);
     this.home = home;
     this.environment = environment;
     this.servers = servers;
