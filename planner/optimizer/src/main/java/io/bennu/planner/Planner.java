@@ -36,15 +36,16 @@ public final class Planner {
    *     past one of the {@link SqlLimits}
    */
   public static PlannedStatement plan(String sql, PlanningContext context) {
-    return WarmUp.inTurn(() -> StatementSize.during(sql, () -> planNow(sql, context)));
+    WarmUp.await();
+    return StatementSize.during(sql, () -> planNow(sql, context));
   }
 
   /** Loads what the planning of a common query needs. */
   public static void warmUp() {
-    WarmUp.planSample();
+    WarmUp.await();
   }
 
-  private static PlannedStatement planNow(String sql, PlanningContext context) {
+  static PlannedStatement planNow(String sql, PlanningContext context) {
     try {
       SqlText text = new SqlText(sql, context.phoenixMode());
       StatementParser parser = new StatementParser(text, context.defaultSchema());

@@ -7,12 +7,11 @@ import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.type.DataType;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /**
- * Loads the planner's classes, by planning a query. Until one has been planned, statements are
- * planned one at a time, since static initializers that refer to each other could block two threads
- * for good.
+ * Loads the planner's classes, by planning a query. Statements wait until that is done, since
+ * static initializers that refer to each other could block two threads for good. The query asks no
+ * store, which might be in this process and need the planner itself.
  */
 final class WarmUp extends EmptyCatalog {
   private static final String SAMPLE = "SELECT k FROM t WHERE k = ? AND k > 'a' ORDER BY 1";
@@ -22,24 +21,15 @@ final class WarmUp extends EmptyCatalog {
 
   private WarmUp() {}
 
-  static void planSample() {
-    if (!done) {
-      Planner.plan(SAMPLE, new WarmUp());
-    }
-  }
-
-  /** Runs the planning, alone unless some query has been planned. */
-  static PlannedStatement inTurn(Supplier<PlannedStatement> planning) {
+  static void await() {
     if (!done) {
       synchronized (TURN) {
         if (!done) {
-          PlannedStatement planned = planning.get();
-          done = planned instanceof PlannedStatement.Query;
-          return planned;
+          Planner.planNow(SAMPLE, new WarmUp());
+          done = true;
         }
       }
     }
-    return planning.get();
   }
 
   @Override
