@@ -17,16 +17,24 @@ final class BennuDialect extends WideColumnDialect {
 
   private final boolean forced;
   private final boolean direct;
+ private final boolean onHBase;
 
   BennuDialect(String url, boolean forced, boolean direct) {
     super(url);
     this.direct = direct;
+ this.onHBase = url.startsWith("jdbc:bennu:hbase:");
     this.forced = forced;
   }
 
   @Override
   Map<String, String> settings() {
     return Map.of("password", System.getenv().getOrDefault(FirstQuery.PASSWORD, ""));
+  }
+
+  /** HBase's client and server take as long to warm up for Bennu as for Phoenix. */
+  @Override
+  public int firstWarmUpBoxes() {
+    return onHBase ? PhoenixDialect.FIRST_WARM_UP_BOXES : super.firstWarmUpBoxes();
   }
 
   @Override

@@ -8,6 +8,8 @@ import java.util.Locale;
 
 /** Apache Phoenix. Its durability is a setting of the HBase server, {@code hbase.wal.hsync}. */
 final class PhoenixDialect extends WideColumnDialect {
+  static final int FIRST_WARM_UP_BOXES = 100;
+
   private static final long LEAST_TELLING_BYTES = 20 << 20;
 
   PhoenixDialect(String url) {
@@ -16,7 +18,7 @@ final class PhoenixDialect extends WideColumnDialect {
 
   @Override
   public int firstWarmUpBoxes() {
-    return 100;
+    return FIRST_WARM_UP_BOXES;
   }
 
   /** A cached schema, guideposts that spread a scan over the cores, and one version of the past. */
