@@ -17,12 +17,12 @@ final class BennuDialect extends WideColumnDialect {
 
   private final boolean forced;
   private final boolean direct;
- private final boolean onHBase;
+  private final boolean onHBase;
 
   BennuDialect(String url, boolean forced, boolean direct) {
     super(url);
     this.direct = direct;
- this.onHBase = url.startsWith("jdbc:bennu:hbase:");
+    this.onHBase = url.startsWith("jdbc:bennu:hbase:");
     this.forced = forced;
   }
 
