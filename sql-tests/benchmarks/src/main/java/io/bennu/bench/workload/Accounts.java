@@ -94,7 +94,7 @@ final class Accounts {
 
   private Measurement upsert() throws SQLException {
     Timing.Written run = arena
-        .calls()
+        .calls(arena.firstTiming())
         .write(
             arena.dialect().upsert(TABLE),
             (statement, n) -> Dialect.bind(statement, row(written + (int) n)));
