@@ -1,12 +1,20 @@
 package io.bennu.conformance.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.bennu.cluster.base.RegionGone;
+import io.bennu.cluster.node.Node;
+import io.bennu.cluster.oracle.OracleTiming;
+import io.bennu.cluster.wire.Service;
+import io.bennu.conformance.Sql;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -57,6 +65,31 @@ class OracleChangeSqlTest {
         drawn = next;
         cluster.duringWrites(() -> {});
       }
+    }
+  }
+
+  @Test
+  void aServerThatHasLostTheOracleSendsItsClientsElsewhere() throws SQLException {
+    List<byte[]> writes = new CopyOnWriteArrayList<>();
+    try (Connection connection = DriverManager.getConnection(database.url())) {
+      Sql.run(connection, "CREATE TABLE t (k INT PRIMARY KEY)");
+      database.client(1).beforeEachCall(request -> {
+        if (request[1] == Service.WRITE.letter()) {
+          writes.add(request);
+        }
+      });
+      Sql.run(connection, "UPSERT INTO t VALUES (1)");
+    }
+    SimulatedRegion region = cluster.regions().stream()
+        .filter(each -> each.table().startsWith("T-"))
+        .findFirst()
+        .orElseThrow();
+    SimulatedClient line = cluster.client();
+    line.cutOff();
+    try (Node stopping =
+        new Node(line, System::currentTimeMillis, cluster.host(), OracleTiming.STANDARD)) {
+      assertThatThrownBy(() -> stopping.answer(region, writes.get(0)))
+          .isInstanceOf(RegionGone.class);
     }
   }
 }

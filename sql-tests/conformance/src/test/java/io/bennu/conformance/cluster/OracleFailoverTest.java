@@ -193,8 +193,10 @@ class OracleFailoverTest extends OracleRig {
   }
 
   @Test
-  void aDatabaseThatWasMadeAnewIsNotTakenForTheOld() {
+  void aDatabaseThatWasMadeAnewIsNotTakenForTheOld() throws InterruptedException {
     BareFront front = new BareFront();
+    // Leases are numbered by the clock, and HBase takes more than a millisecond to drop a table.
+    Thread.sleep(2);
     front.client.cutOff();
     cluster.client().drop(Oracle.TABLE);
     new BareFront();

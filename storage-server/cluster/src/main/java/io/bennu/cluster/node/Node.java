@@ -89,7 +89,7 @@ public class Node implements AutoCloseable {
         return new byte[] {Calls.BAD_TICKET};
       }
       reply.putByte(Calls.ANSWERED);
-      handler(service).answer(region, in, reply);
+      serve(service, region, in, reply);
     } catch (RegionGone e) {
       throw e;
     } catch (RuntimeException | Error e) {
@@ -103,6 +103,18 @@ public class Node implements AutoCloseable {
           e instanceof BennuException known ? known.getMessage() : "A region server failed: " + e);
     }
     return reply.toArray();
+  }
+
+  /** A server that has lost the oracle, as one that is stopping has, must not fail its clients. */
+  private void serve(int service, Region region, ByteReader request, ByteWriter reply) {
+    try {
+      handler(service).answer(region, request, reply);
+    } catch (BennuException e) {
+      // The door says so of a session that has ended.
+      throw e.error() == SqlError.CONNECTION_LOST && service != Service.DOOR.letter()
+          ? new RegionGone(e.getMessage(), e)
+          : e;
+    }
   }
 
   private static int service(ByteReader in) {
