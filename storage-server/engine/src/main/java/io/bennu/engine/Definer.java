@@ -262,6 +262,10 @@ final class Definer {
     List<Index> started = new ArrayList<>();
     try (Comeback unused = begun.comeback) {
       check.run();
+      if (shared && first.revival() != null && !first.revival().copiedCounters().isEmpty()) {
+        // Counters are set ahead of the change, so their ids must stay taken even if that fails.
+        change(Commit.CLOCK, change -> {});
+      }
       // Names may be taken meanwhile, so the rules are asked again. They give the same ids.
       readRows(
           begun,

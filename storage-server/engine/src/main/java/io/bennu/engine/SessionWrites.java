@@ -96,7 +96,8 @@ final class SessionWrites {
         CellWrites cells = cellWrites(confined, commit.timestamp());
         try {
           BulkCommit.Piece piece = prepare(confined, cells);
-          return commit(commit, piece.writes(), memory, piece.completion());
+          return commit(
+              commit, piece.writes(), memory, ifStillPlanned(confined, piece.completion()));
         } catch (BennuException e) {
           if (e.error() != SqlError.STALE_SCHEMA || cells == null || !cells.isOutdated()) {
             throw e;
@@ -104,6 +105,20 @@ final class SessionWrites {
         }
       }
     }
+  }
+
+  /** In a cluster, DDL that ended before a commit began may be heard of only as that is decided. */
+  private Completion ifStillPlanned(List<Write> confined, Completion completion) {
+    if (engine.cluster() == null) {
+      return completion;
+    }
+    return (given, stamp) -> {
+      for (Write write : confined) {
+        Table table = catalog.get(write.tableId());
+        TableWrite.requirePlannedFor(table, table.definition(), write);
+      }
+      return completion.complete(given, stamp);
+    };
   }
 
   /** Null if the writes have declared columns only. */

@@ -5,11 +5,16 @@ import io.bennu.api.Store;
 import io.bennu.api.StoreProvider;
 import io.bennu.api.access.Login;
 import io.bennu.cluster.door.ClusterClient;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 
 /** Opens the URLs of each {@link SimulatedDatabase}. */
 public final class SimulatedProvider implements StoreProvider {
   static final String PREFIX = "simulated:";
+
+  /** After a front's number: its driver shares nothing with the others, as in another JVM. */
+  static final String APART = "/apart";
 
   @Override
   public boolean accepts(String address) {
@@ -18,7 +23,20 @@ public final class SimulatedProvider implements StoreProvider {
 
   @Override
   public Store connect(String address, Login login, Duration timeout) {
-    return door(address).connect(login, timeout);
+    Store store = door(address).connect(login, timeout);
+    return address.endsWith(APART) ? withOwnPlans(store, address) : store;
+  }
+
+  /** The driver shares plans, and news of DDL, among the sessions that have one database id. */
+  private static Store withOwnPlans(Store store, String id) {
+    return (Store) Proxy.newProxyInstance(
+        Store.class.getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
+          try {
+            return method.getName().equals("databaseId") ? id : method.invoke(store, arguments);
+          } catch (InvocationTargetException e) {
+            throw e.getCause();
+          }
+        });
   }
 
   @Override
@@ -27,7 +45,7 @@ public final class SimulatedProvider implements StoreProvider {
   }
 
   private static ClusterClient door(String address) {
-    String[] parts = address.substring(PREFIX.length()).split("/", 2);
+    String[] parts = address.substring(PREFIX.length()).split("/", 3);
     return SimulatedDatabase.named(parts[0])
         .door(parts.length == 1 ? 1 : Integer.parseInt(parts[1]));
   }

@@ -54,16 +54,21 @@ final class TwoFronts implements AutoCloseable {
   }
 
   Connection connect(int front, String properties) throws SQLException {
-    Connection connection = DriverManager.getConnection(database.url(front) + properties);
+    Connection connection =
+        DriverManager.getConnection(database.url(front) + SimulatedProvider.APART + properties);
     opened.add(connection);
     return connection;
   }
 
   /** One of the first process, on which every commit is a large one. */
   Connection staging() throws SQLException {
+    return staging("");
+  }
+
+  Connection staging(String properties) throws SQLException {
     System.setProperty(Staging.ABOVE, "0");
     try {
-      return connect(1, "");
+      return connect(1, properties);
     } finally {
       System.clearProperty(Staging.ABOVE);
     }
@@ -104,6 +109,11 @@ final class TwoFronts implements AutoCloseable {
 
   static boolean isFor(Service service, byte[] request) {
     return request[1] == service.letter();
+  }
+
+  /** The ask follows the version, the service and a ticket of three numbers. */
+  static boolean asksOracle(int ask, byte[] request) {
+    return isFor(Service.ORACLE, request) && request[2 + 3 * Long.BYTES] == ask;
   }
 
   static void unchecked(Step step) {

@@ -86,7 +86,11 @@ public final class ObjectDirectory {
 
   private void unlink(CatalogObject object) {
     byName.computeIfPresent(new Shelf(object.tenant(), object.kind()), (same, shelf) -> {
-      shelf.remove(object.name());
+      // Where several statements arrive as one change, another may have its name already.
+      CatalogObject holder = shelf.get(object.name());
+      if (holder != null && holder.id() == object.id()) {
+        shelf.remove(object.name());
+      }
       return shelf.isEmpty() ? null : shelf;
     });
     for (Reference reference : Reference.to(object)) {

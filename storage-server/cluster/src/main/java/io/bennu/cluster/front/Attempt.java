@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One try at a commit: it is judged against a snapshot, stored, and put to the oracle. */
 final class Attempt {
+  /** In place of a transaction of {@link EarlyCommits}. */
+  static final long UNANNOUNCED = 0;
 
   /** What a session has asked to commit. */
   record Request(
@@ -43,7 +45,7 @@ final class Attempt {
    *
    * @param locked whether the session has a table's lock
    * @param lastResort whether to date it now, so that it cannot lose to rows that expire meanwhile
-   * @param ahead whether the trial's time is yet to come, and so must be its timestamp
+   * @param ahead whether it must be dated at the trial's time, as reads have overtaken it before
    */
   Attempt(
       Front front,
@@ -94,9 +96,13 @@ final class Attempt {
     return write.table().definition().current().options().raw() && !request.writes.contains(write);
   }
 
-  /** Returns null if the commit has to be judged again. */
+  /**
+   * Returns null if the commit has to be judged again.
+   *
+   * @param announced the transaction to use, which reads wait for and so cannot overtake
+   */
   @Nullable
-  Stamp commit() {
+  Stamp commit(long announced) {
     List<Proposal.Keys> locked = new ArrayList<>();
     List<Proposal.Unlocked> unlocked = new ArrayList<>();
     for (TableWrite write : all) {
@@ -118,10 +124,11 @@ final class Attempt {
     }
     List<TableWrite> stored = new ArrayList<>(all);
     stored.addAll(entries);
+    long id = announced == UNANNOUNCED ? front.oracle().begin() : announced;
     try (Transaction transaction =
-        new Transaction(front, stamp, dated, Transaction.mustForce(all))) {
+        new Transaction(front, id, stamp, dated, Transaction.mustForce(all))) {
       List<Proposal.Keys> written = withGivenTables(transaction.store(stored, front::layout));
-      return decide(transaction, written, locked, unlocked);
+      return decide(transaction, id == announced, written, locked, unlocked);
     }
   }
 
@@ -137,6 +144,7 @@ final class Attempt {
 
   private @Nullable Stamp decide(
       Transaction transaction,
+      boolean announced,
       List<Proposal.Keys> written,
       List<Proposal.Keys> locked,
       List<Proposal.Unlocked> unlocked) {
@@ -154,8 +162,10 @@ final class Attempt {
                 transaction.isForced(),
                 catalogVersion,
                 trial.commit(),
-                early ? Proposal.UNTIL_READ : dated ? Long.MAX_VALUE : trial.deadline(),
-                false,
+                early && !announced
+                    ? Proposal.UNTIL_READ
+                    : dated ? Long.MAX_VALUE : trial.deadline(),
+                announced,
                 written,
                 read,
                 locked,

@@ -20,13 +20,12 @@ import io.bennu.engine.commit.Commits;
 import io.bennu.engine.commit.Completion;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.disk.Edits;
-import io.bennu.engine.disk.EntryKind;
+import io.bennu.engine.shared.BackgroundRetries;
 import io.bennu.engine.shared.Cluster;
 import io.bennu.engine.shared.Horizons;
 import io.bennu.engine.shared.SharedRows;
 import io.bennu.engine.shared.SharedWork;
 import io.bennu.engine.shared.UnlistedRows;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
@@ -37,8 +36,11 @@ public final class Front implements Cluster {
   private final SharedWork work = new FrontWork(this, commits);
   private final CatalogLock catalogLock = new CatalogLock();
   private final Cache<Table, Layout> layouts = Caffeine.newBuilder().weakKeys().build();
+  private final EarlyCommits earlyCommits =
+      new EarlyCommits(this, new BackgroundRetries(() -> this.closed));
   private final Engine engine;
   private final Oracle oracle;
+  private volatile boolean closed;
 
   /** Creates the database if the cluster has none. Close it by closing its {@link #engine}. */
   public Front(Calls calls) {
@@ -55,6 +57,7 @@ public final class Front implements Cluster {
             edits.delete(entry.key());
           } else {
             edits.put(entry.key(), value);
+            earlyCommits.follow(entry.key(), value);
           }
         }
         CatalogFollower.follow(catalog(), Front.this, edits, whole);
@@ -62,7 +65,9 @@ public final class Front implements Cluster {
 
       @Override
       public long oldestRead() {
-        return readers().oldestCommit();
+        long oldest = readers().oldestCommit();
+        earlyCommits.tidy(oldest);
+        return oldest;
       }
 
       @Override
@@ -73,6 +78,7 @@ public final class Front implements Cluster {
   }
 
   private void close() {
+    closed = true;
     oracle.close();
   }
 
@@ -94,6 +100,10 @@ public final class Front implements Cluster {
 
   public Readers readers() {
     return engine.parts().readers();
+  }
+
+  EarlyCommits earlyCommits() {
+    return earlyCommits;
   }
 
   public Layout layout(Table table) {
@@ -167,17 +177,7 @@ public final class Front implements Cluster {
 
   @Override
   public void write(Edits edits) {
-    List<Oracle.Entry> entries = new ArrayList<>();
-    List<Long> unusedCounters = new ArrayList<>();
-    edits.forEach((key, value) -> {
-      if (key[0] == EntryKind.COUNTER.prefix()) {
-        unusedCounters.add(EntryKind.number(key, 0));
-      } else {
-        entries.add(new Oracle.Entry(key, value));
-      }
-    });
-    oracle.write(entries);
-    unusedCounters.forEach(id -> oracle.setCount(id, 0));
+    OracleEdits.store(oracle, edits, oracle::write);
   }
 
   @Override

@@ -1,25 +1,28 @@
 package io.bennu.cluster.front;
 
 import io.bennu.api.Commit;
+import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.cluster.oracle.Oracle;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.CatalogChange;
 import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Commits;
 import io.bennu.engine.commit.Completion;
 import io.bennu.engine.commit.Judge;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.commit.TableWrite;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 final class FrontCommits implements Commits {
   private static final int TRIES_WITHOUT_LOCK = 3;
 
-  /** Within what the oracle lets a timestamp lie ahead of its clock. */
-  private static final long MAX_LEAD_MILLIS = 4_000;
+  /** The oracle's clock moves on to a timestamp that lies ahead of it. */
+  private static final long MAX_LEAD_MILLIS = 200;
 
   private final Front front;
   private final Deque<Judge> idleJudges = new ConcurrentLinkedDeque<>();
@@ -77,11 +80,10 @@ final class FrontCommits implements Commits {
     long lead = 0;
     for (int losses = 0; ; fresh = true) {
       boolean lastResort = losses >= TRIES_WITHOUT_LOCK;
-      if (lastResort) {
-        lock(tableIds(request.writes()), request.tenant(), session);
-      }
+      long announced = lastResort ? prepareLastResort(request, lead) : Attempt.UNANNOUNCED;
+      long ahead = announced == Attempt.UNANNOUNCED ? lead : 0;
       try (Readers.Pin pin = fresh ? session.pinVersions() : session.pinKnown();
-          Trial trial = new Trial(pin.commit(), pin.millis() + lead)) {
+          Trial trial = new Trial(pin.commit(), pin.millis() + ahead)) {
         Attempt attempt;
         try {
           attempt = new Attempt(
@@ -98,17 +100,29 @@ final class FrontCommits implements Commits {
           }
           continue;
         }
-        Stamp stamp = attempt.commit();
+        Stamp stamp = attempt.commit(announced);
         if (stamp != null) {
           return stamp.timestamp();
         }
         losses++;
         if (lastResort && attempt.isDatedEarly()) {
           // No lock keeps reads of the present time away, so it is dated when it will be done.
-          lead = Math.min(MAX_LEAD_MILLIS, 2 * Math.max(lead, front.millis() - pin.millis()));
+          lead = 2 * Math.max(Math.min(lead, MAX_LEAD_MILLIS), front.millis() - pin.millis());
+        }
+      } finally {
+        if (announced != Attempt.UNANNOUNCED) {
+          front.oracle().abandon(announced);
         }
       }
     }
+  }
+
+  /** Locks the tables. If the lead would be too long, it begins a transaction that reads await. */
+  private long prepareLastResort(Attempt.Request request, long lead) {
+    Set<Long> tableIds = idsWithOwners(request.writes().stream().map(TableWrite::table));
+    boolean slow = lead > MAX_LEAD_MILLIS;
+    lock(tableIds, slow ? CatalogObject.GLOBAL : request.tenant(), request.session());
+    return slow ? front.earlyCommits().announce(tableIds) : Attempt.UNANNOUNCED;
   }
 
   private static boolean dependsOnTheTime(Attempt.Request request) {
@@ -122,8 +136,17 @@ final class FrontCommits implements Commits {
     return table.current().options().raw() || table.lifetimes().areSet();
   }
 
-  private static Set<Long> tableIds(List<TableWrite> writes) {
-    return writes.stream().map(write -> write.table().id()).collect(Collectors.toSet());
+  /** A companion's owner stands for it in the locks and reads of other sessions. */
+  static Set<Long> idsWithOwners(Stream<Table> tables) {
+    Set<Long> ids = new HashSet<>();
+    tables.forEach(table -> {
+      ids.add(table.id());
+      Definition.Owner owner = table.definition().owner();
+      if (owner != null) {
+        ids.add(owner.tableId());
+      }
+    });
+    return ids;
   }
 
   /** A judge keeps what it has compiled, and serves one thread at a time. */
@@ -169,7 +192,8 @@ final class FrontCommits implements Commits {
   void lock(Set<Long> tableIds, String tenant, Readers.Pins session) {
     locking.put(session.id(), new Locker(session, System.nanoTime()));
     front.oracle().lock(session.id(), tableIds, tenant, session::isCancelled);
-    locking.replace(session.id(), new Locker(session, System.nanoTime()));
+    // Its session may have been closed meanwhile, and must be able to unlock again.
+    locking.put(session.id(), new Locker(session, System.nanoTime()));
   }
 
   /** As {@link Oracle.Front#idleNanos}. */

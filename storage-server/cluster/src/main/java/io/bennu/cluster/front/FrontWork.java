@@ -96,7 +96,7 @@ final class FrontWork implements SharedWork {
   private boolean tryFill(List<TableWrite> writes, Readers.Pins session) {
     Oracle oracle = front.oracle();
     Stamp stamp = Judge.stampAfter(oracle.published(), oracle.millis(), Commit.CLOCK);
-    try (Transaction transaction = new Transaction(front, stamp, true, true)) {
+    try (Transaction transaction = new Transaction(front, oracle.begin(), stamp, true, true)) {
       List<Proposal.Keys> written = transaction.store(writes, front::layout).stream()
           .map(keys -> Proposal.Keys.all(keys.tableId()))
           .toList();

@@ -48,6 +48,7 @@ final class LargeTransaction implements LargeWriter {
   private final Relay sender;
   private final long workBytes;
   private final Set<Long> writtenIds = new HashSet<>();
+  private final Set<Table> backDated = new HashSet<>();
   private final LockedKeys rowLocks = new LockedKeys();
   private @Nullable Started started;
 
@@ -85,27 +86,33 @@ final class LargeTransaction implements LargeWriter {
     boolean readUnderLock = commits.hasLock(session);
     tables.forEach(table -> writtenIds.add(table.id()));
     session.setWorking(true);
-    commits.lock(Set.copyOf(writtenIds), CatalogObject.GLOBAL, session);
-    Readers.Pin snapshot = session.pinVersions();
+    Set<Long> lockedIds = FrontCommits.idsWithOwners(tables.stream());
+    commits.lock(lockedIds, CatalogObject.GLOBAL, session);
+    List<Definition> definitions = tables.stream().map(Table::definition).toList();
+    boolean given = chosenTimestamp != Commit.CLOCK;
+    boolean early = !given && definitions.stream().anyMatch(FrontCommits::dependsOnTheTime);
+    boolean force =
+        definitions.stream().anyMatch(each -> each.current().options().forceLog());
+    long id = early ? front.earlyCommits().announce(lockedIds) : front.oracle().begin();
+    Readers.Pin snapshot = null;
     try {
+      snapshot = session.pinVersions();
       Stamp next = Judge.stampAfter(snapshot.commit(), snapshot.millis(), chosenTimestamp);
-      Stamp stamp = readUnderLock && chosenTimestamp == Commit.CLOCK
-          ? LargeCommit.underLease(tables, readMillis, next)
-          : next;
-      List<Definition> definitions = tables.stream().map(Table::definition).toList();
-      boolean dated = chosenTimestamp != Commit.CLOCK
-          || definitions.stream().anyMatch(FrontCommits::dependsOnTheTime);
-      boolean force =
-          definitions.stream().anyMatch(each -> each.current().options().forceLog());
+      Stamp stamp =
+          readUnderLock && !given ? LargeCommit.underLease(tables, readMillis, next) : next;
+      boolean dated = given || early;
       started = new Started(
           snapshot,
           reads,
           chosenTimestamp,
           stamp,
           dated,
-          new Transaction(front, stamp, dated, force));
+          new Transaction(front, id, stamp, dated, force));
     } catch (RuntimeException | Error e) {
-      snapshot.close();
+      front.oracle().abandon(id);
+      if (snapshot != null) {
+        snapshot.close();
+      }
       throw e;
     }
     // If the process has lived so far, it cannot commit the transaction once it has not.
@@ -145,7 +152,12 @@ final class LargeTransaction implements LargeWriter {
     piece.forEach(write -> write.table().tablets().expect(write.rows()));
     List<TableWrite> all =
         judge.admit(piece, started().stamp, started().chosenTimestamp, null, completion);
-    all.forEach(rowLocks::add);
+    for (TableWrite write : all) {
+      rowLocks.add(write);
+      if (started().chosenTimestamp != Commit.CLOCK && !write.rows().isSelfDated()) {
+        backDated.add(write.table());
+      }
+    }
     return all.stream().filter(write -> write.rows().kind() != Write.Kind.LOCK).toList();
   }
 
@@ -168,23 +180,25 @@ final class LargeTransaction implements LargeWriter {
     sender.awaitAll();
     scratch.requireGoingOn();
     Started own = started();
-    Stamp stamp = own.transaction.commit(
-        session,
-        catalogVersion -> new Proposal(
-            own.transaction.id(),
-            session.id(),
-            CatalogObject.GLOBAL,
-            own.dated ? own.stamp.timestamp() : Commit.CLOCK,
-            own.transaction.rowCount(),
-            own.transaction.isForced(),
-            catalogVersion,
-            own.snapshot.commit(),
-            Long.MAX_VALUE,
-            true,
-            writtenIds.stream().map(Proposal.Keys::all).toList(),
-            requireReadsUnchanged(),
-            rowLocks.locked(),
-            rowLocks.unlocked()));
+    Stamp stamp = own.transaction.commit(session, catalogVersion -> {
+      // Compactions have gone on since the pieces were judged.
+      backDated.forEach(table -> table.requireWritableAt(own.stamp.timestamp()));
+      return new Proposal(
+          own.transaction.id(),
+          session.id(),
+          CatalogObject.GLOBAL,
+          own.dated ? own.stamp.timestamp() : Commit.CLOCK,
+          own.transaction.rowCount(),
+          own.transaction.isForced(),
+          catalogVersion,
+          own.snapshot.commit(),
+          Long.MAX_VALUE,
+          true,
+          writtenIds.stream().map(Proposal.Keys::all).toList(),
+          requireReadsUnchanged(),
+          rowLocks.locked(),
+          rowLocks.unlocked());
+    });
     if (stamp == null) {
       throw lost();
     }

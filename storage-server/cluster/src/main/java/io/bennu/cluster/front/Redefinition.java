@@ -8,14 +8,11 @@ import io.bennu.cluster.row.Layout;
 import io.bennu.cluster.wire.FanOut;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.CatalogChange;
-import io.bennu.engine.catalog.Counters;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.engine.commit.Judge;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.commit.TableWrite;
-import io.bennu.engine.disk.Edits;
-import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.tablet.Tablets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,8 +29,6 @@ final class Redefinition {
 
   /** By id, of the tables that it changes. */
   private final Map<Long, Layout> layouts = new HashMap<>();
-
-  private final List<Long> unusedCounters = new ArrayList<>();
 
   Redefinition(
       Front front,
@@ -56,7 +51,9 @@ final class Redefinition {
     boolean finished = false;
     try (Readers.Pin pin = pins.pinKnown();
         Trial trial = new Trial(pin.commit(), CommitClock.millisOf(stamp.commit()))) {
-      finish(stamp, trial);
+      List<TableWrite> writes = writesOf.apply(stamp);
+      OracleEdits.store(
+          oracle, change.apply(stamp).finish(), entries -> finish(stamp, trial, writes, entries));
       finished = true;
     } finally {
       pins.close();
@@ -64,7 +61,6 @@ final class Redefinition {
         oracle.cancelDefinition(stamp);
       }
     }
-    unusedCounters.forEach(id -> oracle.setCount(id, 0));
   }
 
   private void prepare(CatalogChange.Shape shape, List<Runnable> steps) {
@@ -84,9 +80,8 @@ final class Redefinition {
     }
   }
 
-  private void finish(Stamp stamp, Trial trial) {
-    List<TableWrite> writes = writesOf.apply(stamp);
-    List<Oracle.Entry> entries = entriesOf(change.apply(stamp).finish());
+  private void finish(
+      Stamp stamp, Trial trial, List<TableWrite> writes, List<Oracle.Entry> entries) {
     if (writes.isEmpty()) {
       oracle.finishDefinition(stamp, entries, null);
       return;
@@ -118,22 +113,5 @@ final class Redefinition {
 
   private Layout layout(Table table) {
     return layouts.getOrDefault(table.id(), front.layout(table));
-  }
-
-  /** The regions stand for the tablets, and the oracle keeps the counters. */
-  private List<Oracle.Entry> entriesOf(Edits edits) {
-    List<Oracle.Entry> entries = new ArrayList<>();
-    edits.forEach((key, value) -> {
-      if (key[0] == EntryKind.COUNTER.prefix() && value == null) {
-        unusedCounters.add(EntryKind.number(key, 0));
-      } else if (key[0] == EntryKind.COUNTER.prefix()) {
-        oracle.setCount(EntryKind.number(key, 0), Counters.drawn(value));
-      } else if (key[0] != EntryKind.TABLET.prefix()
-          || (value != null && value.length == Long.BYTES)) {
-        // A horizon passes, and a manifest, which is longer, does not.
-        entries.add(new Oracle.Entry(key, value));
-      }
-    });
-    return entries;
   }
 }

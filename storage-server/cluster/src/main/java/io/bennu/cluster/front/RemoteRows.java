@@ -259,6 +259,11 @@ final class RemoteRows implements SharedRows {
   }
 
   @Override
+  public void dependOnDefinition() {
+    Trial.current().of(table());
+  }
+
+  @Override
   public long judgedAt() {
     return Trial.current().commit();
   }
@@ -271,6 +276,11 @@ final class RemoteRows implements SharedRows {
       return false;
     }
     return written(ranges, commit, trial.commit(), 1).next() != null;
+  }
+
+  @Override
+  public long seenAt(long snapshot, long before, BooleanSupplier cancelled) {
+    return front.earlyCommits().seenAt(table().id(), snapshot, before, cancelled);
   }
 
   /** The rows that commits after one and up to another wrote, with those versions' markers. */

@@ -25,7 +25,7 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Tentative cells under one id. Closing it gives them up, unless they have been committed. */
-public final class Transaction implements AutoCloseable {
+final class Transaction implements AutoCloseable {
   private static final long FIRST_PAUSE_NANOS = 200_000;
   private static final long LONGEST_PAUSE_NANOS = 20_000_000;
 
@@ -45,10 +45,6 @@ public final class Transaction implements AutoCloseable {
    * @param stamp the one that its writes were worked out for
    * @param dated whether they keep that timestamp, and do not take that of their commit
    */
-  public Transaction(Front front, Stamp stamp, boolean dated, boolean force) {
-    this(front, front.oracle().begin(), stamp, dated, force);
-  }
-
   Transaction(Front front, long id, Stamp stamp, boolean dated, boolean force) {
     this.front = front;
     this.stamp = stamp;
@@ -58,28 +54,28 @@ public final class Transaction implements AutoCloseable {
   }
 
   /** Whether any of the writes is to a table that asks for its commits to reach the disk. */
-  public static boolean mustForce(List<TableWrite> writes) {
+  static boolean mustForce(List<TableWrite> writes) {
     return writes.stream()
         .anyMatch(write -> write.table().definition().current().options().forceLog());
   }
 
-  public long id() {
+  long id() {
     return id;
   }
 
-  public boolean isForced() {
+  boolean isForced() {
     return force;
   }
 
   /** Of the changes that it has stored. */
-  public long rowCount() {
+  long rowCount() {
     return rowCount;
   }
 
   /**
    * Stores writes, and returns their keys. Only a companion's rows may have been written before.
    */
-  public List<Proposal.Keys> store(List<TableWrite> writes, Function<Table, Layout> layouts) {
+  List<Proposal.Keys> store(List<TableWrite> writes, Function<Table, Layout> layouts) {
     Map<Table, List<KeyedWrite>> byTable = new LinkedHashMap<>(4);
     for (TableWrite write : writes) {
       if (write.rows().kind() != Write.Kind.LOCK && write.rows().rows().size() > 0) {
@@ -151,7 +147,7 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
-  public void noteCommitted() {
+  void noteCommitted() {
     committed = true;
   }
 

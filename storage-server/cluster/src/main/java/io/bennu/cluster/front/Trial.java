@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * One attempt to judge a commit, against one snapshot, on one thread. It notes all that the
  * judgement rests on, so that the oracle can tell whether that still holds.
  */
-public final class Trial implements AutoCloseable {
+final class Trial implements AutoCloseable {
   private static final ThreadLocal<Trial> CURRENT = new ThreadLocal<>();
 
   /** Past this, a table's keys are told to the oracle as wider ranges. */
@@ -53,7 +53,7 @@ public final class Trial implements AutoCloseable {
   private long deadline = Long.MAX_VALUE;
 
   /** It is its thread's until it is closed. The caller holds a snapshot of the commit. */
-  public Trial(long commit, long millis) {
+  Trial(long commit, long millis) {
     this.commit = commit;
     this.millis = millis;
     CURRENT.set(this);
@@ -132,7 +132,7 @@ public final class Trial implements AutoCloseable {
   }
 
   /** Some stored keys, as the oracle is told of them. */
-  public static Proposal.Keys keys(Table table, Collection<Key> stored) {
+  static Proposal.Keys keys(Table table, Collection<Key> stored) {
     KeysRead keys = new KeysRead();
     keys.add(new KeySelection.Points(List.copyOf(stored)));
     return keys(table, keys);

@@ -149,7 +149,8 @@ public interface Oracle extends AutoCloseable {
 
   /**
    * Adds to a counter, unless it would then pass the limit, and returns what it was. It starts at
-   * 0. Storage is told of a value up to {@code ahead} beyond it, where a failover resumes.
+   * 0. Storage is told of a value up to {@code ahead} beyond it, where a failover resumes. Unless
+   * the amount is 0, it catches up too.
    */
   long count(long counterId, long amount, long limit, long ahead);
 

@@ -301,14 +301,14 @@ public final class OracleClient implements Oracle {
   @Override
   public long count(long counterId, long amount, long limit, long ahead) {
     long request = holdings.number();
-    return askAside(Ask.COUNT, out -> {
-          out.putLong(request);
-          out.putLong(counterId);
-          out.putLong(amount);
-          out.putLong(limit);
-          out.putLong(ahead);
-        })
-        .getLong();
+    Consumer<ByteWriter> body = out -> {
+      out.putLong(request);
+      out.putLong(counterId);
+      out.putLong(amount);
+      out.putLong(limit);
+      out.putLong(ahead);
+    };
+    return (amount == 0 ? askAside(Ask.COUNT, body) : ask(Ask.COUNT, body)).getLong();
   }
 
   @Override

@@ -123,6 +123,10 @@ public final class Counters {
     SequenceOptions options = source.options();
     options.requireValues(source.name(), 0, count);
     long drawn = cluster.count(id, count, options.valueCount(), Math.max(0, options.cache() - 1));
+    if (!counter.equals(counters.get(id))) {
+      // DDL came first, and so the counter may have started again.
+      throw SchemaRules.staleObject();
+    }
     options.requireValues(source.name(), drawn, count);
     return options.valueAt(drawn);
   }

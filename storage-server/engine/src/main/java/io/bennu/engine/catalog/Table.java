@@ -179,8 +179,12 @@ public final class Table {
 
   /** Likewise for a read with a bound, which may have to wait unless that lies in the future. */
   public long seenAt(long snapshot, long before, LongSupplier now, BooleanSupplier cancelled) {
-    return before == ReadView.UNBOUNDED || before - 1 > now.getAsLong()
-        ? seenAt(snapshot)
+    if (before == ReadView.UNBOUNDED || before - 1 > now.getAsLong()) {
+      return seenAt(snapshot);
+    }
+    SharedRows shared = tablets.shared();
+    return shared != null
+        ? shared.seenAt(snapshot, before, cancelled)
         : catalog.lateCommits().seenAt(id(), snapshot, before, cancelled);
   }
 
@@ -282,6 +286,14 @@ public final class Table {
       throw tooOld(now.horizon());
     }
     return now.readBefore(before);
+  }
+
+  /** Refuses a write dated so early that a delete which would hide it may have been dropped. */
+  public void requireWritableAt(long timestamp) {
+    long horizon = tablets.horizon();
+    if (timestamp < horizon) {
+      throw tooOld(horizon);
+    }
   }
 
   public BennuException tooOld(long horizon) {

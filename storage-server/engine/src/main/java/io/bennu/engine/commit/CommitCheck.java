@@ -59,10 +59,8 @@ final class CommitCheck {
             "Table %s is TRANSACTIONAL, so it takes no write with a chosen timestamp. Write to it on a connection without CurrentSCN."
                 .formatted(table.name()));
       }
-      if (chosenTimestamp != Commit.CLOCK
-          && !write.rows().isSelfDated()
-          && stamp.timestamp() < table.tablets().horizon()) {
-        throw table.tooOld(table.tablets().horizon());
+      if (chosenTimestamp != Commit.CLOCK && !write.rows().isSelfDated()) {
+        table.requireWritableAt(stamp.timestamp());
       }
     }
   }

@@ -6,6 +6,7 @@ import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
+import io.bennu.engine.shared.SharedRows;
 import io.bennu.engine.tablet.LaterWrites;
 import io.bennu.exec.constraint.KeysRead;
 import java.util.ArrayList;
@@ -41,6 +42,10 @@ final class ReadSet {
   /** Refuses if a commit after this one wrote any of the keys. Needs the commit lock. */
   synchronized void requireUnchangedSince(long commit) {
     tables.forEach((table, read) -> {
+      SharedRows shared = table.tablets().shared();
+      if (shared != null) {
+        shared.dependOnDefinition();
+      }
       if (isRedefined(table.definition(), commit) || isWritten(table, read, table.seenAt(commit))) {
         throw SqlError.CONFLICT.with(
             "Another transaction changed rows of %s that this serializable transaction has read or searched for. Run the transaction again."

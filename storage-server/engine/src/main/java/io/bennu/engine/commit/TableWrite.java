@@ -31,16 +31,21 @@ public record TableWrite(
   public static TableWrite of(
       Table table, Write write, long readCommit, long @Nullable [] timestamps) {
     Definition definition = table.definition();
-    if (write.tableVersion() != Write.ANY_VERSION
-        && write.tableVersion() != definition.current().version()) {
-      throw table.stale();
-    }
+    requirePlannedFor(table, definition, write);
     List<Column> columns =
         checkValues(table, definition, write.kind(), write.columnIds(), write.rows());
     KeyedWrite rows =
         new KeyedWrite(table.rowKeys(), write.kind(), columns, write.rows(), timestamps);
     long readMillis = write.readAt() instanceof Readers.Pin snapshot ? snapshot.millis() : BLIND;
     return new TableWrite(table, definition, rows, readCommit, readMillis);
+  }
+
+  /** Refuses a write that names another version of its table than this one. */
+  public static void requirePlannedFor(Table table, Definition definition, Write write) {
+    if (write.tableVersion() != Write.ANY_VERSION
+        && write.tableVersion() != definition.current().version()) {
+      throw table.stale();
+    }
   }
 
   /** Refuses it if the table was altered since, and no longer takes its columns or values. */

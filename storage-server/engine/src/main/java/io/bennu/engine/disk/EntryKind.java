@@ -17,6 +17,8 @@ public enum EntryKind {
   DRAFT('u'),
   /** Only in a cluster, by a process and a number of its own: some tables are busy. */
   BUSY('w'),
+  /** Only in a cluster, by a transaction's id: the tables that it dates before it is decided. */
+  EARLY('e'),
   /** By the id of a schema, sequence, view, function or index. */
   OBJECT('o'),
   /** By the id of a user or a role; 0 for PUBLIC. */

@@ -29,22 +29,21 @@ public interface Cluster {
 
   Commits commits();
 
+  /** Makes the regions of a table that a copy has yet to put in the catalog. */
+  UnlistedRows fill(Table unlisted);
+
   /**
    * Keeps other threads and processes from changing the catalog until this thread runs the result,
    * and catches up. Its holder may ask again, and must not wait for a table's lock.
    */
-
-  /** Makes the regions of a table that a copy has yet to put in the catalog. */
-  UnlistedRows fill(Table unlisted);
-
-  /** Keeps other processes from changing the catalog until the result is run, and catches up. */
   Runnable lockCatalog(BooleanSupplier cancelled);
 
   /** Stores entries of the catalog durably. This process has them when it returns. */
   void write(Edits edits);
 
   /**
-   * Adds to a counter unless it would pass the limit, and returns what it was.
+   * Adds to a counter unless it would pass the limit, and returns what it was. Unless the amount is
+   * 0, it catches up too.
    *
    * @param ahead how many values a failure may skip
    */

@@ -81,11 +81,20 @@ public interface SharedRows {
   /** Says that this commit is about to probe these keys. */
   void expect(List<Key> keys);
 
+  /** Has this commit judged again if the table, its indexes or its companions change from now. */
+  void dependOnDefinition();
+
   /** The snapshot that this commit is judged against. */
   long judgedAt();
 
   /** Whether that snapshot has a write to these ranges that is later than a commit. */
   boolean isWrittenAfter(long commit, List<KeyRange> ranges);
+
+  /**
+   * The commit that a read of the past is to see. If one was under way at the snapshot and may be
+   * dated below the bound, this waits for it and returns its number.
+   */
+  long seenAt(long snapshot, long before, BooleanSupplier cancelled);
 
   /** As a read of this commit would find them. */
   Sampled sample(long commit);
