@@ -10,6 +10,8 @@ import io.bennu.cells.CellStore;
 import io.bennu.cells.CellTable;
 import io.bennu.cells.Family;
 import io.bennu.cluster.wire.Service;
+import io.bennu.conformance.Eventually;
+import io.bennu.engine.disk.EntryKind;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,9 +87,35 @@ class EarlyDatedCommitTest {
       Future<Integer> waiting =
           fronts.start(fronts.second, "UPSERT INTO seen " + countAt("t", markTime()));
       assertThat(TwoFronts.endsWithin(200, waiting)).isFalse();
+      assertThat(announcements(fronts)).hasSize(1);
       fronts.expireFirst();
       waiting.get();
       assertThat(rows(fronts.second, "SELECT n FROM seen")).containsExactly("0");
+      assertThat(Eventually.get(() -> announcements(fronts), List::isEmpty)).isEmpty();
+    }
+  }
+
+  private static List<byte[]> announcements(TwoFronts fronts) {
+    List<byte[]> keys = new ArrayList<>();
+    fronts.third.catchUp();
+    fronts.third.parts().entries().forEach(EntryKind.EARLY.prefix(), (key, ids) -> keys.add(key));
+    return keys;
+  }
+
+  @Test
+  void theWaitEndsWhenTheOracleMoves() throws Exception {
+    try (TwoFronts fronts = new TwoFronts(TABLES)) {
+      Connection large = fronts.staging();
+      long[] between = {0};
+      fronts.beforeFirstRowOf("T", () -> {
+        between[0] = markTime();
+        fronts.cluster.kill(fronts.cluster.oracleServer());
+        assertThat(rows(fronts.second, countAt("t", between[0]))).containsExactly("0");
+      });
+      // The driver runs it again, at a later time.
+      run(large, LOAD);
+      assertThat(rows(fronts.second, countAt("t", between[0]))).containsExactly("0");
+      assertThat(rows(fronts.second, "SELECT COUNT(*) FROM t")).containsExactly("3");
     }
   }
 
