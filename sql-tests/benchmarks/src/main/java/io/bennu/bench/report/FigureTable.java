@@ -2,6 +2,7 @@ package io.bennu.bench.report;
 
 import io.bennu.bench.results.Figure;
 import io.bennu.bench.results.Run;
+import io.bennu.bench.results.Status;
 import io.bennu.bench.results.Unit;
 import io.bennu.bench.workload.Workload;
 import java.util.ArrayList;
@@ -31,6 +32,9 @@ record FigureTable(List<Run> runs) {
       figures(run)
           .map(Figure::operation)
           .distinct()
+          .filter(title -> figures(run)
+              .anyMatch(
+                  figure -> figure.operation().equals(title) && figure.status() != Status.LEFT_OUT))
           .forEach(title -> lines.add(row(
               title,
               contestants,
