@@ -1,5 +1,6 @@
 package io.bennu.conformance.cluster;
 
+import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
@@ -45,6 +46,7 @@ final class SimulatedRows {
   private final NavigableMap<Key, State> rows = new ConcurrentSkipListMap<>();
   private final NavigableMap<Long, Integer> scansByChange = new ConcurrentSkipListMap<>();
   private final AtomicLong cellsRead = new AtomicLong();
+  private volatile long maxRowBytes = Long.MAX_VALUE;
   private long lastChange;
   private long lastFile;
 
@@ -113,6 +115,11 @@ final class SimulatedRows {
       }
     }
     return chosen;
+  }
+
+  /** As HBase's {@code hbase.table.max.rowsize}, but counting only values. */
+  void limitRows(long bytes) {
+    maxRowBytes = bytes;
   }
 
   long cellsRead() {
@@ -225,6 +232,9 @@ final class SimulatedRows {
           }
           if (state != null) {
             cells = chosen(visible(state.cells), families, versions);
+            if (cells.stream().mapToLong(cell -> cell.value().length).sum() > maxRowBytes) {
+              throw SqlError.LIMIT_EXCEEDED.with("A row is too long.");
+            }
             cellsRead.addAndGet(cells.size());
             if (!cells.isEmpty()) {
               return true;

@@ -155,14 +155,15 @@ final class RemoteRows implements SharedRows {
   private RowRequest request(Read read, long commit) {
     Table table = table();
     Layout layout = front.layout(table);
-    List<Column> state = read.state();
+    List<Column> columns = read.state();
+    State state = columns == null ? null : State.of(table, columns, read.visibility().before());
     return request(
         state == null ? layout.allFamilies() : layout.familiesFor(state),
         read.ranges(),
         read.reverse(),
         Since.upTo(commit),
         read.rowGoal(),
-        state == null ? null : State.of(table, state, read.visibility().before()));
+        state);
   }
 
   private RowRequest request(

@@ -1,5 +1,6 @@
 package io.bennu.cluster.read;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.Lists;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
@@ -18,17 +19,26 @@ final class RegionRead implements AutoCloseable {
 
   private static final int DEEPENING = 16;
 
+  /** About how much of a deep row is held at once, where it can be read in pages. */
+  private static final long PAGE_BYTES = 16 << 20;
+
+  /** What HBase adds to a cell. */
+  private static final int CELL_BYTES = 64;
+
   private final Region region;
   private final RowRequest request;
   private final Decisions decisions;
   private final RegionHorizons horizons;
   private final DeepRows deepRows;
   private final List<String> families;
-  private final int depth;
   private final long below;
-  private final RangeWalk walk;
+  private final List<KeyRange> ranges;
+  private final RangeWalk.@Nullable Skips skips;
   private final HeldCells cells;
   private final RowDecoder decoder;
+  private int depth;
+  private RangeWalk walk;
+  private boolean begun;
   private long bytesRead;
 
   /** It reads those of the ranges that the region has. They lie within the request's. */
@@ -52,20 +62,22 @@ final class RegionRead implements AutoCloseable {
     this.families = Lists.map(request.families(), RowRequest.Family::name);
     this.depth = request.state() == null ? Integer.MAX_VALUE : DEPTH;
     this.decoder = new RowDecoder(request);
-    this.walk = new RangeWalk(
-        range -> scan(range, request.reverse(), request.since().firstTransaction(), depth),
-        KeyRange.common(ranges, List.of(region.range())),
+    this.ranges = ranges;
+    this.skips = skips;
+    this.walk = walk(region.range());
+  }
+
+  private RangeWalk walk(KeyRange part) {
+    return new RangeWalk(
+        range -> scan(range, request.reverse(), request.since().firstTransaction(), below, depth),
+        KeyRange.common(ranges, List.of(part)),
         request.reverse(),
         skips);
   }
 
-  private RowReader scan(KeyRange range, boolean reverse, long firstTransaction, int versions) {
-
+  private RowReader scan(KeyRange range, boolean reverse, long first, long end, int versions) {
     return region.scan(
-        range,
-        reverse,
-        families,
-        new Region.Versions(firstTransaction, Math.max(firstTransaction, below), versions));
+        range, reverse, families, new Region.Versions(first, Math.max(first, end), versions));
   }
 
   /**
@@ -73,21 +85,17 @@ final class RegionRead implements AutoCloseable {
    * returns how many they are.
    */
   int next(int maxRows, ByteWriter out) {
-    cells.clear();
     decoder.beginBlock();
-    walk.take(maxRows, cells);
+    take(maxRows);
     bytesRead += cells.byteSize();
     Map<Long, Long> decided =
         cells.tentative().isEmpty() ? Map.of() : decisions.of(cells.tentative());
     decoder.learn(decided, false);
     int written = 0;
     for (int row = 0; row < cells.rowCount(); row++) {
-      if (!decoder.decode(cells, row, depth, null)) {
-        boolean found = readAgain(cells.key(row));
+      if (!decoder.decode(cells, row, depth)) {
+        readAgain(cells.key(row));
         decoder.learn(decided, false);
-        if (!found) {
-          continue;
-        }
       }
       if (decoder.versionCount() > 0) {
         cells.beginRow(row, decoder.versionCount(), out);
@@ -99,40 +107,94 @@ final class RegionRead implements AutoCloseable {
     return written;
   }
 
-  /** Has the decoder find a row's versions, however far back. False if it has no cells now. */
-  private boolean readAgain(Key key) {
+  /** Where several versions of a row are too long for one read, it goes on with the newest alone. */
+  private void take(int maxRows) {
+    Key from = begun ? walk.reached() : null;
+    begun = true;
+    cells.clear();
+    try {
+      walk.take(maxRows, cells);
+    } catch (BennuException e) {
+      if (!RowReader.isTooLong(e) || depth != DEPTH) {
+        throw e;
+      }
+      KeyRange own = region.range();
+      walk.close();
+      depth = 1;
+      walk = walk(from == null ? own : request.reverse() ? new KeyRange(own.start(), from) : new KeyRange(from, own.end()));
+      cells.clear();
+      walk.take(maxRows, cells);
+    }
+  }
+
+  /** Has the decoder find a row's versions, however far back. */
+  private void readAgain(Key key) {
     State state = request.state();
     DeepRows.Row row = state != null && DeepRows.serves(state)
         ? new DeepRows.Row(region.table(), key, state)
         : null;
-    DeepRows.Digest digest =
-        row == null ? null : deepRows.upTo(row, request.since().lastCommit());
-    for (int versions = deeper(depth); ; ) {
-      long first = digest == null ? request.since().firstTransaction() : digest.transaction();
-      HeldCells held = hold(key, first, versions);
-      if (held.rowCount() == 0 && digest == null) {
-        return false;
-      } else if (held.rowCount() > 0 && decoder.decode(held, 0, versions, digest)) {
-        DeepRows.Digest next = row == null ? null : decoder.digest(DEPTH);
-        if (row != null && next != null) {
-          deepRows.add(row, next);
-        }
-        return true;
-      } else if (row != null && digest != null && held.cellCount() < versions) {
-        deepRows.forget(row);
-        digest = null;
-      } else {
-        versions = deeper(versions);
+    if (row == null || !readInPages(row)) {
+      readAtOnce(key);
+    }
+    DeepRows.Digest digest = row == null ? null : decoder.digest(DEPTH);
+    if (row != null && digest != null) {
+      deepRows.add(row, digest);
+    }
+  }
+
+  private void readAtOnce(Key key) {
+    for (int versions = deeper(depth); ; versions = deeper(versions)) {
+      HeldCells held = hold(key, request.since().firstTransaction(), below, versions);
+      decoder.beginRow();
+      if (held.rowCount() == 0 || decoder.goOn(held, 0, versions, null)) {
+        return;
       }
     }
   }
 
+  /** False if the row must be read at one moment after all. */
+  private boolean readInPages(DeepRows.Row row) {
+    DeepRows.Digest digest = deepRows.upTo(row, request.since().lastCommit());
+    int versions = nextPage(depth, cells);
+    decoder.beginRow();
+    while (decoder.canGoOn()) {
+      long first = digest == null ? request.since().firstTransaction() : digest.transaction();
+      long end = decoder.unreadBelow();
+      HeldCells held;
+      try {
+        held = hold(row.key(), first, Math.min(below, end), versions);
+      } catch (BennuException e) {
+        if (!RowReader.isTooLong(e) || versions == 1) {
+          throw e;
+        }
+        versions = Math.max(1, versions / DEEPENING);
+        continue;
+      }
+      if (held.rowCount() == 0 ? digest == null : decoder.goOn(held, 0, versions, digest)) {
+        return true;
+      } else if (decoder.unreadBelow() == end) {
+        // The digest's marker is gone.
+        deepRows.forget(row);
+        digest = null;
+        decoder.beginRow();
+      }
+      versions = nextPage(versions, held);
+    }
+    return false;
+  }
+
+  /** How many versions to take, when so many of each row came to these cells. */
+  private static int nextPage(int versions, HeldCells held) {
+    long bytes = 1 + held.byteSize() + (long) CELL_BYTES * held.cellCount();
+    return (int) Math.max(1, Math.min(deeper(versions), versions * PAGE_BYTES / bytes));
+  }
+
   /** Reads one row, and tells the decoder what became of its transactions. */
-  private HeldCells hold(Key key, long firstTransaction, int versions) {
+  private HeldCells hold(Key key, long first, long end, int versions) {
     HeldCells held = new HeldCells(decisions);
     Map<Long, Long> decided = decisions.after(() -> {
       held.clear();
-      try (RowReader reader = scan(KeyRange.only(key), false, firstTransaction, versions)) {
+      try (RowReader reader = scan(KeyRange.only(key), false, first, end, versions)) {
         if (reader.next()) {
           held.add(reader);
         }

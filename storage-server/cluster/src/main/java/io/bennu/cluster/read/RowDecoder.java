@@ -32,6 +32,7 @@ final class RowDecoder implements CellDecoder.Others {
   private int[] ofMarker = new int[1];
   private int markersRead;
   private boolean metLater;
+  private long unreadBelow;
   private long newestTransaction;
   private long newestCommit;
 
@@ -78,12 +79,33 @@ final class RowDecoder implements CellDecoder.Others {
    * older cells may matter, or a tentative one may have been settled meanwhile.
    *
    * @param depth the most cells that were read of each family
+   */
+  boolean decode(HeldCells rows, int index, int depth) {
+    beginRow();
+    return goOn(rows, index, depth, null);
+  }
+
+  void beginRow() {
+    changes.truncate(0);
+    takenCount = 0;
+    markersRead = 0;
+    newestCommit = 0;
+    unreadBelow = Long.MAX_VALUE;
+    if (deciders != null) {
+      deciders.beginRow();
+    }
+  }
+
+  /**
+   * As {@link #decode}, with the same row's cells from {@link #unreadBelow} back.
+   *
    * @param digest if given, no older cells were read than those of its transaction
    */
-  boolean decode(HeldCells rows, int index, int depth, DeepRows.@Nullable Digest digest) {
+  boolean goOn(HeldCells rows, int index, int depth, DeepRows.@Nullable Digest digest) {
     enter(rows, index);
     for (int cell = next[Layout.FIRST]; cell < ends[Layout.FIRST]; cell++) {
       transaction = rows.transaction(cell);
+      unreadBelow = transaction + 1;
       if (digest != null && transaction == digest.transaction()) {
         take(digest);
         return true;
@@ -106,6 +128,7 @@ final class RowDecoder implements CellDecoder.Others {
         return true;
       }
     }
+    unreadBelow = counts[Layout.FIRST] == 0 ? unreadBelow : transaction;
     // A compaction that took the digest's marker may have taken a delete that followed it.
     return counts[Layout.FIRST] < depth && digest == null;
   }
@@ -113,13 +136,6 @@ final class RowDecoder implements CellDecoder.Others {
   private void enter(HeldCells rows, int index) {
     held = rows;
     row = index;
-    changes.truncate(0);
-    takenCount = 0;
-    markersRead = 0;
-    newestCommit = 0;
-    if (deciders != null) {
-      deciders.beginRow();
-    }
     Arrays.fill(counts, 0);
     for (int cell = rows.firstCell(index), end = rows.firstCell(index + 1); cell < end; cell++) {
       counts[rows.family(cell)]++;
@@ -203,6 +219,19 @@ final class RowDecoder implements CellDecoder.Others {
         taken[takenCount++] = ofMarker[index];
       }
     }
+  }
+
+  /** It is through with the row's markers from this transaction on. */
+  long unreadBelow() {
+    return unreadBelow;
+  }
+
+  /**
+   * Whether older cells may be read apart from those so far, and so after a compaction. That could
+   * take a delete together with the back-dated write which it hides.
+   */
+  boolean canGoOn() {
+    return deciders != null && deciders.wereAllSettling();
   }
 
   void beginBlock() {

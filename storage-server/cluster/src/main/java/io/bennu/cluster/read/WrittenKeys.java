@@ -1,5 +1,6 @@
 package io.bennu.cluster.read;
 
+import io.bennu.cluster.row.MarkerWalk;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.io.ByteReader;
@@ -128,24 +129,13 @@ public final class WrittenKeys implements Handler {
       long firstTransaction,
       long lastTransaction,
       List<Marker> markers) {
-    long bytes = 0;
-    try (RowReader reader = region.scan(range, false, List.of(family), firstTransaction)) {
-      while (reader.next()) {
-        for (Cell cell : Markers.cellsOf(reader, family)) {
-          bytes += ENTRY_BYTES + cell.row().length;
-          if (cell.timestamp() <= lastTransaction) {
-            markers.add(new Marker(
-                Key.wrap(cell.row()),
-                cell.timestamp(),
-                Markers.commit(cell),
-                Markers.firstOrdinal(cell)));
-          }
-        }
-        if (bytes >= MAX_BYTES) {
-          return KeyRange.only(Markers.keyOf(reader)).end();
-        }
+    MarkerWalk cells = new MarkerWalk(region, family, firstTransaction, cell -> {
+      if (cell.timestamp() <= lastTransaction) {
+        markers.add(new Marker(
+            Key.wrap(cell.row()), cell.timestamp(), Markers.commit(cell), Markers.firstOrdinal(cell)));
       }
-    }
-    return range.end();
+      return ENTRY_BYTES + cell.row().length;
+    });
+    return cells.over(range, MAX_BYTES);
   }
 }

@@ -21,6 +21,7 @@ public final class Deciders {
   private int unsettled;
   private boolean exists;
   private boolean ended;
+  private boolean allSettling;
 
   public Deciders(State state) {
     this.state = state;
@@ -34,11 +35,17 @@ public final class Deciders {
     unsettled = columnIds.length;
     exists = false;
     ended = false;
+    allSettling = true;
   }
 
   /** Whether no older version matters. */
   public boolean isDone() {
     return ended || (exists && unsettled == 0);
+  }
+
+  /** Whether no older version can hide one of those that it was shown. */
+  public boolean wereAllSettling() {
+    return allSettling;
   }
 
   /** Whether the next version matters. It has no other columns than the state's. */
@@ -51,6 +58,7 @@ public final class Deciders {
     }
     boolean settles = state.order() == State.Order.BY_COMMIT
         || (state.order() == State.Order.BY_DATE && version.timestamp() >= version.time());
+    allSettling &= settles;
     if (version.isDelete()) {
       ended = settles;
       return true;

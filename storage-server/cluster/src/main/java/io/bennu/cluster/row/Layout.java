@@ -82,10 +82,12 @@ public final class Layout {
     return familyOfColumn.getOrDefault(columnId, FIRST);
   }
 
-  /** The ascending numbers of the families that a read of these columns needs. */
-  public List<Integer> familiesFor(List<Column> columns) {
-    return IntStream.concat(
-            IntStream.of(FIRST), columns.stream().mapToInt(column -> familyOf(column.id())))
+  /**
+   * The ascending numbers of the families that a read needs. They follow from its state alone, as
+   * servers keep what they have decoded by that.
+   */
+  public List<Integer> familiesFor(State state) {
+    return IntStream.concat(IntStream.of(FIRST), state.columnIds().stream().mapToInt(this::familyOf))
         .distinct()
         .sorted()
         .boxed()

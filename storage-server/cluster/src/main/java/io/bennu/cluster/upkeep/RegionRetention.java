@@ -89,47 +89,73 @@ final class RegionRetention implements AutoCloseable {
   List<Cell> apply(List<Cell> cells) {
     CommittedRow own = upToCut(cells, Markers::commit);
     noteExpired(own);
-    CommittedRow whole = pruning.judge(own.versions(), Set.of()) == null
-        ? null
-        : stored(cells.get(0).row());
-    if (whole == null) {
+    if (pruning.judge(own.versions(), Set.of()) == null) {
       return cells;
     }
-    Map<Long, Cell> kept = Markers.byTransaction(cells);
+    List<Cell> all = stored(cells.get(0).row());
+    if (all == null) {
+      return scope == Rewrite.Scope.ALL_FILES ? shorten(cells, own) : cells;
+    }
+    CommittedRow whole = whole(all);
+    Pruning.Rests rests = whole == null ? null : pruning.judge(whole.versions(), fixed(whole, cells));
+    if (whole == null || rests == null) {
+      return cells;
+    }
+    noteLost(whole);
+    return reduce(cells, whole, rests);
+  }
+
+  /** The versions that this compaction cannot change. */
+  private Set<Version> fixed(CommittedRow whole, List<Cell> cells) {
+    Map<Long, Cell> own = Markers.byTransaction(cells);
     Set<Version> fixed = new HashSet<>();
     for (CommittedRow.Part part : whole.parts()) {
-      if (!isOnlyHere(part.marker(), kept.get(part.marker().timestamp()))) {
+      if (!isOnlyHere(part.marker(), own.get(part.marker().timestamp()))) {
         fixed.addAll(whole.versions().subList(part.from(), part.to()));
       }
     }
-    Pruning.Rests rests = pruning.judge(whole.versions(), fixed);
+    return fixed;
+  }
+
+  /** For a row that cannot be read whole, which would otherwise only grow. */
+  private List<Cell> shorten(List<Cell> cells, CommittedRow own) {
+    Pruning.Rests rests = pruning.judgeSome(own.versions());
     if (rests == null) {
       return cells;
     }
-    for (CommittedRow.Part part : whole.parts()) {
+    for (CommittedRow.Part part : own.parts()) {
+      if (basis.table.definition().isNamed() && part.commit() <= pruning.lastExpiredCommit()) {
+        lostPosition = Math.max(lostPosition, part.position());
+      }
+    }
+    return reduce(cells, own, rests);
+  }
+
+  private List<Cell> reduce(List<Cell> cells, CommittedRow judged, Pruning.Rests rests) {
+    Map<Long, Cell> kept = Markers.byTransaction(cells);
+    for (CommittedRow.Part part : judged.parts()) {
       List<@Nullable Version> left = rests.versions().subList(part.from(), part.to());
-      if (!left.equals(whole.versions().subList(part.from(), part.to()))) {
+      if (!left.equals(judged.versions().subList(part.from(), part.to()))) {
         kept.compute(part.marker().timestamp(), (id, old) -> Markers.reduced(part.marker(), left));
       }
     }
     pruning.accept(rests);
     dropped = true;
-    noteLost(whole);
     return cells.stream()
         .map(cell -> kept.get(cell.timestamp()))
         .filter(Objects::nonNull)
         .toList();
   }
 
-  /** The whole row. One that is too long to read must not keep its region from being compacted. */
-  private @Nullable CommittedRow stored(byte[] row) {
+  /** All of a row's markers. One that is too long to read must not stop the compaction. */
+  private @Nullable List<Cell> stored(byte[] row) {
     try {
       stored = stored == null
           ? new RowCells(region, new KeyRange(Key.wrap(row), region.range().end()), family, 0)
           : stored;
-      return whole(stored.of(row));
+      return stored.of(row);
     } catch (BennuException e) {
-      Upkeep.log("A row of " + region.table() + " keeps its versions.", e);
+      Upkeep.log("A row of " + region.table() + " cannot be judged whole.", e);
       close();
       return null;
     }
@@ -186,7 +212,7 @@ final class RegionRetention implements AutoCloseable {
   void finish() {
     if (lastExpiredRow != null && lastExpiredPosition > lostPosition) {
       close();
-      Optional.ofNullable(stored(lastExpiredRow)).ifPresent(this::noteLost);
+      Optional.ofNullable(stored(lastExpiredRow)).map(this::whole).ifPresent(this::noteLost);
     }
     if (!dropped && lostPosition <= basis.table.tablets().horizons().position()) {
       return;

@@ -1,5 +1,6 @@
 package io.bennu.cluster.upkeep;
 
+import io.bennu.cluster.row.MarkerWalk;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -107,22 +108,14 @@ final class Settler {
 
   private static Key read(
       Region region, KeyRange range, String family, long from, long below, List<Cell> tentative) {
-    long bytes = 0;
-    try (RowReader reader = region.scan(range, false, List.of(family), from)) {
-      while (reader.next()) {
-        for (Cell marker : Markers.cellsOf(reader, family)) {
-          bytes += CELL_BYTES;
-          if (marker.timestamp() < below && Markers.isTentative(marker)) {
-            tentative.add(marker);
-            bytes += marker.row().length + marker.value().length;
-          }
-        }
-        if (bytes >= MAX_BYTES) {
-          return KeyRange.only(Markers.keyOf(reader)).end();
-        }
+    MarkerWalk markers = new MarkerWalk(region, family, from, marker -> {
+      if (marker.timestamp() >= below || !Markers.isTentative(marker)) {
+        return CELL_BYTES;
       }
-    }
-    return range.end();
+      tentative.add(marker);
+      return (long) CELL_BYTES + marker.row().length + marker.value().length;
+    });
+    return markers.over(range, MAX_BYTES);
   }
 
   private void store(Region region, List<Cell> tentative, long below) {

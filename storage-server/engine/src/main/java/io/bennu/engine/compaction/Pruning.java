@@ -72,6 +72,14 @@ public final class Pruning {
     return all;
   }
 
+  /**
+   * Likewise for only some of a row's versions, which lose what others of them hide. Under a TTL
+   * they lose nothing, as any of them may be what kept the row alive.
+   */
+  public @Nullable Rests judgeSome(List<Version> committed) {
+    return expiry.lifetimes().rowsLapse() ? null : judge(committed, Set.of(), true);
+  }
+
   private @Nullable Rests judge(List<Version> committed, Set<Version> fixed, boolean inPart) {
     expiry.setDropsExpired(dropsExpired && !inPart);
     List<Version> sorted = new ArrayList<>(committed);
