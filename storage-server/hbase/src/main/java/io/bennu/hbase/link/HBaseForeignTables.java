@@ -37,15 +37,7 @@ final class HBaseForeignTables implements ForeignTables {
   private final Connection connection;
   private final Retries retries;
   private final boolean wouldLendRights;
-
-  /** {@link TableName#valueOf} searches all the names that the process has ever used. */
-  private final Cache<String, TableName> names =
-      Caffeine.newBuilder().maximumSize(10_000).executor(Runnable::run).build();
-
-  private final Cache<String, List<Key>> starts = Caffeine.newBuilder()
-      .expireAfterWrite(Duration.ofSeconds(10))
-      .executor(Runnable::run)
-      .build();
+  private final KnownTables known = new KnownTables(TableName::valueOf);
 
   /** @param inServer whether the connection is a region server's, whom HBase denies nothing */
   HBaseForeignTables(Connection connection, Retries retries, boolean inServer) {
@@ -82,20 +74,11 @@ final class HBaseForeignTables implements ForeignTables {
 
   @Override
   public List<Key> starts(String table) {
-    List<Key> known = starts.getIfPresent(table);
-    if (known == null) {
-      known = attempt(table, name -> {
-        try (RegionLocator locator = connection.getRegionLocator(name)) {
-          return Stream.concat(
-                  Stream.of(Key.MIN), Arrays.stream(locator.getStartKeys()).map(Key::wrap))
-              .distinct()
-              .sorted()
-              .toList();
-        }
-      });
-      starts.put(table, known);
-    }
-    return known;
+    return known.starts(table, () -> attempt(table, name -> {
+      try (RegionLocator locator = connection.getRegionLocator(name)) {
+        return locator.getStartKeys();
+      }
+    }));
   }
 
   @Override
@@ -145,7 +128,7 @@ final class HBaseForeignTables implements ForeignTables {
 
   /** Every call to HBase passes here. */
   <T> T attempt(String table, Attempt<T> attempt) {
-    TableName name = names.get(table, TableName::valueOf);
+    TableName name = known.name(table);
     if (wouldLendRights) {
       throw SqlError.NOT_PERMITTED.with(
           "This session runs in a region server, and may not read the HBase table %s with that server's rights. Connect through bennu server, or as an admin."

@@ -46,16 +46,7 @@ public final class HBaseRegions implements Regions {
   private final Retries retries;
   private final Runnable release;
   private final ForeignTables foreign;
-
-  /** {@link TableName#valueOf} searches all the names that the process has ever used. */
-  private final Cache<String, TableName> names =
-      Caffeine.newBuilder().maximumSize(10_000).executor(Runnable::run).build();
-
-  private final Cache<String, List<Key>> starts = Caffeine.newBuilder()
-      .expireAfterWrite(Duration.ofSeconds(10))
-      .executor(Runnable::run)
-      .build();
-
+  private final KnownTables known;
   private volatile boolean closed;
 
   /**
@@ -69,6 +60,7 @@ public final class HBaseRegions implements Regions {
     this.connection = connection;
     this.namespace = namespace;
     this.address = address;
+    known = new KnownTables(table -> TableName.valueOf(namespace, table));
     retries = new Retries(connection, address);
     foreign = new HBaseForeignTables(connection, retries, inServer);
   }
@@ -149,32 +141,23 @@ public final class HBaseRegions implements Regions {
 
   @Override
   public List<Key> starts(String table) {
-    List<Key> known = starts.getIfPresent(table);
-    if (known == null) {
-      known = retrying(table, millis -> readStarts(name(table)));
-      starts.put(table, known);
-    }
-    return known;
+    return known.starts(table, () -> retrying(table, millis -> readStarts(name(table))));
   }
 
-  private List<Key> readStarts(TableName name) throws IOException {
+  private byte[][] readStarts(TableName name) throws IOException {
     try (RegionLocator locator = connection.getRegionLocator(name)) {
       byte[][] keys = locator.getStartKeys();
       if (keys.length == 0) {
         throw new TableNotFoundException(name);
       }
-      // In the middle of a split, the first region may be missing.
-      return Stream.concat(Stream.of(Key.MIN), Arrays.stream(keys).map(Envelope::start))
-          .distinct()
-          .sorted()
-          .toList();
+      return keys;
     }
   }
 
   @Override
   public void create(String table, List<String> families, List<Key> splits) {
     administer(table, admin -> Tables.create(admin, name(table), families, splits) ? table : null);
-    starts.invalidate(table);
+    known.forgetStarts(table);
   }
 
   @Override
@@ -183,7 +166,7 @@ public final class HBaseRegions implements Regions {
       Tables.drop(admin, name(table));
       return table;
     });
-    starts.invalidate(table);
+    known.forgetStarts(table);
     try (RegionLocator locator = connection.getRegionLocator(name(table))) {
       locator.clearRegionLocationCache();
     } catch (IOException e) {
@@ -239,7 +222,7 @@ public final class HBaseRegions implements Regions {
   }
 
   private TableName name(String table) {
-    return names.get(table, each -> TableName.valueOf(namespace, each));
+    return known.name(table);
   }
 
   /** Calls that are waiting for a region give up. */
