@@ -49,7 +49,7 @@ public final class MemoryBudget {
     }
   }
 
-  private final long total;
+  private volatile long total;
   private final Map<Use, AtomicLong> byUse = new EnumMap<>(Use.class);
   private final AtomicLong reserved = new AtomicLong();
   private final Map<Use, Long> stalled = new EnumMap<>(Use.class);
@@ -65,6 +65,11 @@ public final class MemoryBudget {
 
   private AtomicLong countOf(Use use) {
     return requireNonNull(byUse.get(use));
+  }
+
+  /** For a process whose heap is mostly another program's. Call it before the budget is used. */
+  public synchronized void shrinkTo(long bytes) {
+    total = Math.min(total, bytes);
   }
 
   public long total() {

@@ -1,11 +1,15 @@
 package io.bennu.hbase.server;
 
+import io.bennu.api.memory.MemoryBudget;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns away the requests that would use up a region server's handlers or its heap. */
 final class Crowding {
   private static final int LARGE_BYTES = 1 << 20;
+
+  /** What work on the longest values needs. */
+  private static final long LEAST_BUDGET = 600L << 20;
 
   private final int maxDoorCalls;
   private final long maxBytes;
@@ -19,6 +23,11 @@ final class Crowding {
   Crowding(int handlers, long heap) {
     maxDoorCalls = Math.max(1, handlers / 2);
     maxBytes = heap / 32;
+  }
+
+  /** HBase's memstores and block cache may take four fifths of the heap, so Bennu spills early. */
+  static void fit(MemoryBudget budget, long heap) {
+    budget.shrinkTo(Math.max(LEAST_BUDGET, heap / 8));
   }
 
   /** Returns null, and does nothing, if the sender is to try again. Any one request fits. */

@@ -1,5 +1,7 @@
 package io.bennu.hbase.server;
 
+import io.bennu.cluster.base.RegionGone;
+import io.bennu.cluster.oracle.Oracle;
 import io.bennu.api.key.Key;
 import io.bennu.cluster.door.Door;
 import io.bennu.cluster.node.Node;
@@ -78,6 +80,10 @@ final class OpenRegion {
       return new Reply(Kind.FURTHER, end.bytes());
     }
     boolean door = region.table().equals(Door.TABLE);
+    // The oracle has a guard of its own, and the door has no rows.
+    if (!door && !region.table().equals(Oracle.TABLE) && server.pauses().leaveDoubt()) {
+      throw new RegionGone("The server has stood still, and may have lost its regions.", null);
+    }
     byte[] reply =
         server.crowding().admit(door, request.length, () -> node().answer(region, request));
     return reply == null ? Reply.LATER : new Reply(Kind.ANSWER, reply);

@@ -1,5 +1,6 @@
 package io.bennu.hbase.server;
 
+import io.bennu.api.memory.MemoryBudget;
 import io.bennu.cluster.base.RegionGone;
 import io.bennu.hbase.link.Envelope;
 import io.bennu.hbase.link.Tables;
@@ -33,6 +34,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RegionHooks implements RegionCoprocessor, RegionObserver {
   private static final System.Logger LOG = System.getLogger(RegionHooks.class.getName());
+
+  static {
+    // No other class of Bennu's has run in this server yet.
+    Crowding.fit(MemoryBudget.PROCESS, Runtime.getRuntime().maxMemory());
+  }
 
   private Optional<RegionObserver> observer = Optional.empty();
 

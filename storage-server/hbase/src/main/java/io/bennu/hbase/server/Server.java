@@ -34,6 +34,7 @@ final class Server {
 
   private final LogForcing logForcing = new LogForcing();
   private final Crowding crowding;
+  private final Pauses pauses;
 
   /** A database, with a connection on which HBase calls this server's own regions directly. */
   record Served(Node node, Regions regions) implements AutoCloseable {
@@ -49,6 +50,10 @@ final class Server {
     int handlers = settings.getInt(
         HConstants.REGION_SERVER_HANDLER_COUNT, HConstants.DEFAULT_REGION_SERVER_HANDLER_COUNT);
     crowding = new Crowding(handlers, Runtime.getRuntime().maxMemory());
+    pauses = new Pauses(
+        System::nanoTime,
+        settings.getInt(HConstants.ZK_SESSION_TIMEOUT, HConstants.DEFAULT_ZK_SESSION_TIMEOUT));
+    pauses.watch();
   }
 
   static Server of(RegionCoprocessorEnvironment region) {
@@ -58,6 +63,10 @@ final class Server {
 
   LogForcing logForcing() {
     return logForcing;
+  }
+
+  Pauses pauses() {
+    return pauses;
   }
 
   Crowding crowding() {

@@ -1,5 +1,6 @@
 package io.bennu.hbase.server;
 
+import io.bennu.api.memory.MemoryBudget;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
@@ -24,5 +25,18 @@ class CrowdingTest {
     assertThat(crowding.admit(false, 200 * MB, this::others))
         .containsExactly("door", "small", null);
     assertThat(crowding.admit(false, 5 * MB, this::others)).doesNotContainNull();
+  }
+
+  @Test
+  void aRegionServerLeavesMostOfItsHeapToHBase() {
+    assertThat(budgetOf(32L << 30)).isEqualTo(4L << 30);
+    assertThat(budgetOf(2L << 30)).isEqualTo(600L << 20);
+    assertThat(budgetOf(600L << 20)).isEqualTo(400L << 20);
+  }
+
+  private static long budgetOf(long heap) {
+    MemoryBudget budget = new MemoryBudget(heap / 3 * 2);
+    Crowding.fit(budget, heap);
+    return budget.total();
   }
 }
