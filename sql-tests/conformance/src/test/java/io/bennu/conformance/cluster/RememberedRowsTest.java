@@ -1,27 +1,27 @@
 package io.bennu.conformance.cluster;
 
-import org.junit.jupiter.api.Timeout;
 import static io.bennu.conformance.Sql.fails;
 import static io.bennu.conformance.Sql.rows;
 import static io.bennu.conformance.Sql.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bennu.api.Store;
-import io.bennu.api.catalog.TableSchema;
-import io.bennu.api.catalog.TableName;
-import io.bennu.api.ReadView;
-import io.bennu.api.catalog.Column;
-import io.bennu.api.plan.PseudoColumns;
-import io.bennu.api.plan.Plan;
 import io.bennu.api.Cursor;
-import io.bennu.api.vector.Batch;
+import io.bennu.api.ReadView;
+import io.bennu.api.Store;
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.key.KeyRange;
-import io.bennu.jdbc.Stores;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.PseudoColumns;
+import io.bennu.api.vector.Batch;
 import io.bennu.conformance.Eventually;
+import io.bennu.jdbc.Stores;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** What a region server remembers of rows, and where it stops reading one, changes no answer. */
 @Timeout(20)
@@ -118,7 +118,8 @@ class RememberedRowsTest {
   @Test
   void aRowThatIsTooLongToReadIsStillCompacted() throws Exception {
     try (Twins.Pair pair = twins.connect()) {
-      pair.write("CREATE TABLE t (k INTEGER PRIMARY KEY, n INTEGER, note VARCHAR) HISTORY = '1 millisecond'");
+      pair.write(
+          "CREATE TABLE t (k INTEGER PRIMARY KEY, n INTEGER, note VARCHAR) HISTORY = '1 millisecond'");
       pair.write("UPSERT INTO t VALUES (1, 0, 'first life')");
       pair.write("DELETE FROM t");
       count(pair, 1, 100);

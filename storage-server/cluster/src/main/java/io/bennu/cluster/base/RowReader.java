@@ -1,7 +1,7 @@
 package io.bennu.cluster.base;
 
-import io.bennu.api.error.SqlError;
 import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 
 /**

@@ -156,7 +156,8 @@ final class RemoteRows implements SharedRows {
     Table table = table();
     Layout layout = front.layout(table);
     List<Column> columns = read.state();
-    State state = columns == null ? null : State.of(table, columns, read.visibility().before());
+    State state =
+        columns == null ? null : State.of(table, columns, read.visibility().before());
     return request(
         state == null ? layout.allFamilies() : layout.familiesFor(state),
         read.ranges(),

@@ -1,7 +1,7 @@
 package io.bennu.cluster.read;
 
-import io.bennu.api.error.BennuException;
 import io.bennu.api.Lists;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
@@ -107,7 +107,9 @@ final class RegionRead implements AutoCloseable {
     return written;
   }
 
-  /** Where several versions of a row are too long for one read, it goes on with the newest alone. */
+  /**
+   * Where several versions of a row are too long for one read, it goes on with the newest alone.
+   */
   private void take(int maxRows) {
     Key from = begun ? walk.reached() : null;
     begun = true;
@@ -121,7 +123,12 @@ final class RegionRead implements AutoCloseable {
       KeyRange own = region.range();
       walk.close();
       depth = 1;
-      walk = walk(from == null ? own : request.reverse() ? new KeyRange(own.start(), from) : new KeyRange(from, own.end()));
+      walk = walk(
+          from == null
+              ? own
+              : request.reverse()
+                  ? new KeyRange(own.start(), from)
+                  : new KeyRange(from, own.end()));
       cells.clear();
       walk.take(maxRows, cells);
     }

@@ -1,19 +1,17 @@
 package io.bennu.cluster.read;
 
-import io.bennu.cluster.row.MarkerWalk;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
-import io.bennu.cluster.base.Cell;
 import io.bennu.cluster.base.Region;
-import io.bennu.cluster.base.RowReader;
 import io.bennu.cluster.node.Handler;
 import io.bennu.cluster.oracle.Oracle;
 import io.bennu.cluster.row.CellFormat;
 import io.bennu.cluster.row.Layout;
+import io.bennu.cluster.row.MarkerWalk;
 import io.bennu.cluster.row.Markers;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.cluster.wire.Service;
@@ -132,9 +130,12 @@ public final class WrittenKeys implements Handler {
     MarkerWalk cells = new MarkerWalk(region, family, firstTransaction, cell -> {
       if (cell.timestamp() <= lastTransaction) {
         markers.add(new Marker(
-            Key.wrap(cell.row()), cell.timestamp(), Markers.commit(cell), Markers.firstOrdinal(cell)));
+            Key.wrap(cell.row()),
+            cell.timestamp(),
+            Markers.commit(cell),
+            Markers.firstOrdinal(cell)));
       }
-      return ENTRY_BYTES + cell.row().length;
+      return (long) ENTRY_BYTES + cell.row().length;
     });
     return cells.over(range, MAX_BYTES);
   }

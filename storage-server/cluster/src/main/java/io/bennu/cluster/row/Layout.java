@@ -87,7 +87,8 @@ public final class Layout {
    * servers keep what they have decoded by that.
    */
   public List<Integer> familiesFor(State state) {
-    return IntStream.concat(IntStream.of(FIRST), state.columnIds().stream().mapToInt(this::familyOf))
+    return IntStream.concat(
+            IntStream.of(FIRST), state.columnIds().stream().mapToInt(this::familyOf))
         .distinct()
         .sorted()
         .boxed()

@@ -97,7 +97,8 @@ final class RegionRetention implements AutoCloseable {
       return scope == Rewrite.Scope.ALL_FILES ? shorten(cells, own) : cells;
     }
     CommittedRow whole = whole(all);
-    Pruning.Rests rests = whole == null ? null : pruning.judge(whole.versions(), fixed(whole, cells));
+    Pruning.Rests rests =
+        whole == null ? null : pruning.judge(whole.versions(), fixed(whole, cells));
     if (whole == null || rests == null) {
       return cells;
     }

@@ -1,6 +1,5 @@
 package io.bennu.cluster.upkeep;
 
-import io.bennu.cluster.row.MarkerWalk;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -11,12 +10,12 @@ import io.bennu.api.key.KeyRange;
 import io.bennu.cluster.base.Cell;
 import io.bennu.cluster.base.Region;
 import io.bennu.cluster.base.RegionGone;
-import io.bennu.cluster.base.RowReader;
 import io.bennu.cluster.front.Front;
 import io.bennu.cluster.oracle.Oracle;
 import io.bennu.cluster.read.Decisions;
 import io.bennu.cluster.read.RegionWalk;
 import io.bennu.cluster.row.Layout;
+import io.bennu.cluster.row.MarkerWalk;
 import io.bennu.cluster.row.Markers;
 import io.bennu.cluster.row.Ownership;
 import io.bennu.cluster.wire.Service;

@@ -1,7 +1,5 @@
 package io.bennu.hbase.link;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
@@ -9,13 +7,11 @@ import io.bennu.cluster.base.ForeignTables;
 import io.bennu.cluster.foreign.ForeignViews;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.TableNotEnabledException;
 import org.apache.hadoop.hbase.TableNotFoundException;
@@ -74,11 +70,13 @@ final class HBaseForeignTables implements ForeignTables {
 
   @Override
   public List<Key> starts(String table) {
-    return known.starts(table, () -> attempt(table, name -> {
-      try (RegionLocator locator = connection.getRegionLocator(name)) {
-        return locator.getStartKeys();
-      }
-    }));
+    return known.starts(
+        table,
+        () -> attempt(table, name -> {
+          try (RegionLocator locator = connection.getRegionLocator(name)) {
+            return locator.getStartKeys();
+          }
+        }));
   }
 
   @Override

@@ -1,7 +1,5 @@
 package io.bennu.hbase.link;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
 import io.bennu.cluster.base.ForeignTables;
@@ -10,14 +8,12 @@ import io.bennu.cluster.oracle.Oracle;
 import io.bennu.hbase.link.Envelope.Kind;
 import io.bennu.hbase.link.Envelope.Reply;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.TableNotFoundException;

@@ -1,10 +1,10 @@
 package io.bennu.hbase.server;
 
-import io.bennu.cluster.base.RegionGone;
-import io.bennu.cluster.oracle.Oracle;
 import io.bennu.api.key.Key;
+import io.bennu.cluster.base.RegionGone;
 import io.bennu.cluster.door.Door;
 import io.bennu.cluster.node.Node;
+import io.bennu.cluster.oracle.Oracle;
 import io.bennu.hbase.link.Envelope;
 import io.bennu.hbase.link.Envelope.Kind;
 import io.bennu.hbase.link.Envelope.Reply;

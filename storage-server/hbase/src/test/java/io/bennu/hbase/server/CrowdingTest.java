@@ -1,8 +1,8 @@
 package io.bennu.hbase.server;
 
-import io.bennu.api.memory.MemoryBudget;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bennu.api.memory.MemoryBudget;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
