@@ -5,8 +5,10 @@ import io.bennu.conformance.history.Subject;
 import io.bennu.conformance.history.TableStoriesTest;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 
 /** The stories of history, on HBase. */
+@Tag("hbase")
 class HBaseStoriesTest {
   @Nested
   class TableStories extends TableStoriesTest {
