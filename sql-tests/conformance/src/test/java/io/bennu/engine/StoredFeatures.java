@@ -33,6 +33,8 @@ public final class StoredFeatures {
       "layers", group -> !group.layers().isEmpty(),
       "archive", group -> group.summary().history().archiveCount() > 0);
 
+  private static final Set<EntryKind> ONLY_IN_A_CLUSTER = Set.of(EntryKind.BUSY, EntryKind.EARLY);
+
   private StoredFeatures() {}
 
   public static List<String> missingFrom(List<String> features) {
@@ -42,7 +44,7 @@ public final class StoredFeatures {
   private static List<String> all() {
     return sorted(Stream.of(
         Stream.of(EntryKind.values())
-            .filter(kind -> kind != EntryKind.BUSY)
+            .filter(kind -> !ONLY_IN_A_CLUSTER.contains(kind))
             .map(kind -> "entry " + kind),
         Stream.of(TypeKind.values()).map(kind -> "type " + kind),
         Stream.of(Index.Type.values()).map(type -> "index " + type),
