@@ -120,7 +120,7 @@ public final class Engine implements MonitoredDatabase {
     this.committer = new Committer(timeline, log, catalog, parts.readers(), compactor::grew);
     this.definer = new Definer(
         parts,
-        cluster == null ? committer : cluster.commits(),
+        writer(),
         cluster,
         cluster == null
             ? scratch -> new LocalReading(parts, committer, compactor, scratch)

@@ -32,7 +32,7 @@ final class PastState implements PreparedExtent {
   @Override
   public Bound bind(@Nullable Object[] parameters, long statementBefore) {
     long before = Math.min(statementBefore, time.before(parameters));
-    Settling.below(before, timeline);
+    timeline.settleWhole(before);
     return query -> {
       query.access().requireOfTime(table, plannedVersion, before);
       return open(query, before);

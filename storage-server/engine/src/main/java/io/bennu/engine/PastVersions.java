@@ -72,7 +72,7 @@ final class PastVersions implements PreparedExtent {
     }
     long first = period.from.before(parameters) - 1;
     long last = period.to.before(parameters) - (period.closed ? 1 : 2);
-    Settling.below(last + 1, timeline);
+    timeline.settleWhole(last + 1);
     return query -> open(query, first, last);
   }
 

@@ -73,7 +73,7 @@ final class PreparedQuery implements PreparedPlan {
   public Cursor open(@Nullable Object[] parameters, ReadView view) {
     session.requireOpen();
     if (view.before() != ReadView.UNBOUNDED) {
-      Settling.below(view.before(), engine.parts().timeline());
+      engine.parts().timeline().settleWhole(view.before());
     }
     List<PreparedExtent.Bound> extents = others.isEmpty()
         ? List.of()

@@ -61,7 +61,7 @@ final class RowRestorer {
       throw SqlError.UNSUPPORTED.with(
           "FLASHBACK TO TIMESTAMP changes today's rows. Run it on a connection without CurrentSCN.");
     }
-    Settling.below(time + 1, engine.parts().timeline());
+    engine.parts().timeline().settleWhole(time + 1);
     for (int attempt = 1; ; attempt++) {
       Table table = catalog.reading(this::find);
       try {

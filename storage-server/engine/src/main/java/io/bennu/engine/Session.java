@@ -273,7 +273,7 @@ final class Session implements Store {
     if (lastCommitTimestamp < 0) {
       return OptionalLong.empty();
     }
-    Settling.below(lastCommitTimestamp + 1, engine.parts().timeline());
+    engine.parts().timeline().settleWhole(lastCommitTimestamp + 1);
     return OptionalLong.of(lastCommitTimestamp);
   }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bennu.api.Staging;
 import io.bennu.api.admin.CheckReport;
 import io.bennu.api.admin.CheckRequest;
-import io.bennu.cluster.Fronts;
+import io.bennu.cluster.front.Front;
 import io.bennu.cluster.row.Layout;
 import io.bennu.cluster.wire.Service;
 import io.bennu.conformance.Sql;
@@ -39,7 +39,7 @@ final class TwoFronts implements AutoCloseable {
   final SimulatedCluster cluster = database.cluster();
 
   /** One more process, such as the one that sweeps. */
-  final Engine third = Fronts.open(cluster.trusted(cluster.client()));
+  final Engine third = new Front(cluster.trusted(cluster.client())).engine();
 
   final Connection first;
   final Connection second;

@@ -3,7 +3,6 @@ package io.bennu.conformance.hbase;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.api.Database;
-import io.bennu.cluster.Fronts;
 import io.bennu.cluster.base.Regions;
 import io.bennu.cluster.front.Front;
 import io.bennu.cluster.oracle.Oracle;
@@ -67,7 +66,7 @@ final class HBaseSubject implements Subject {
   public Database open() {
     regions.create("probe", List.of("F"), List.of());
     String secret = ProbeNode.ask(regions, "probe", "", "host").get(0);
-    front = Fronts.front(new Calls(regions, new Signer(() -> secret, () -> time.getLong(0))));
+    front = new Front(new Calls(regions, new Signer(() -> secret, () -> time.getLong(0))));
     return front.engine();
   }
 

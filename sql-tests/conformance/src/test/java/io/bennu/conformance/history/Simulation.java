@@ -1,7 +1,6 @@
 package io.bennu.conformance.history;
 
 import io.bennu.api.Database;
-import io.bennu.cluster.Fronts;
 import io.bennu.cluster.front.Front;
 import io.bennu.cluster.row.Layout;
 import io.bennu.cluster.wire.Service;
@@ -45,7 +44,7 @@ final class Simulation implements Subject {
         report();
       }
     });
-    front = Fronts.front(cluster.trusted(client));
+    front = new Front(cluster.trusted(client));
     return front.engine();
   }
 

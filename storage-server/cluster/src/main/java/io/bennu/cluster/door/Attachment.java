@@ -3,9 +3,9 @@ package io.bennu.cluster.door;
 import io.bennu.api.Store;
 import io.bennu.api.access.Login;
 import io.bennu.api.error.SqlError;
-import io.bennu.cluster.Fronts;
 import io.bennu.cluster.Opening;
 import io.bennu.cluster.base.Regions;
+import io.bennu.cluster.front.Front;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.cluster.wire.Signer;
 import io.bennu.engine.Engine;
@@ -27,7 +27,7 @@ final class Attachment implements AutoCloseable {
     tickets = new TicketKeeper(regions);
     front = new Opening<>(
         () -> {
-          Engine opened = Fronts.open(new Calls(regions, tickets));
+          Engine opened = new Front(new Calls(regions, tickets)).engine();
           opened.doorkeeper().setListener(tickets::passwordSet);
           return opened;
         },

@@ -4,7 +4,6 @@ import io.bennu.api.Commit;
 import io.bennu.api.Write;
 import io.bennu.api.key.Key;
 import io.bennu.cluster.oracle.Proposal;
-import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.commit.Completion;
 import io.bennu.engine.commit.Judge;
@@ -12,7 +11,6 @@ import io.bennu.engine.commit.Readers;
 import io.bennu.engine.commit.TableWrite;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One try at a commit: it is judged against a snapshot, stored, and put to the oracle. */
@@ -80,15 +78,9 @@ final class Attempt {
   }
 
   private void expect(TableWrite write) {
-    trial.of(write.table()).expected.addAll(keysOf(write));
+    trial.of(write.table()).expected.addAll(write.rows().keyList());
     // Their horizons too must stay as the judgement finds them.
     write.table().companions().values().forEach(trial::of);
-  }
-
-  static List<Key> keysOf(TableWrite write) {
-    return IntStream.range(0, write.rows().rows().size())
-        .mapToObj(row -> KeySearch.keyAt(write.rows().keys(), row))
-        .toList();
   }
 
   /** Edits of raw cells are put in order among the cells' versions, and so take the time early. */
@@ -111,7 +103,7 @@ final class Attempt {
       if (write.rows().rows().size() == 0 || (blind && !dated && !locks)) {
         continue;
       }
-      List<Key> keys = keysOf(write);
+      List<Key> keys = write.rows().keyList();
       if (!blind || dated) {
         trial.noteKeys(write.table(), keys);
       }

@@ -36,7 +36,7 @@ final class LockedKeys {
   private void add(TableWrite write, long readCommit) {
     KeysRead read =
         keys.computeIfAbsent(new Read(write.table(), readCommit), unseen -> new KeysRead());
-    read.add(new KeySelection.Points(Attempt.keysOf(write)));
+    read.add(new KeySelection.Points(write.rows().keyList()));
     read.shrinkTo(MAX_BYTES / keys.size());
   }
 

@@ -4,7 +4,6 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
-import io.bennu.cluster.Fronts;
 import io.bennu.cluster.Opening;
 import io.bennu.cluster.base.Host;
 import io.bennu.cluster.base.Region;
@@ -55,7 +54,7 @@ public class Node implements AutoCloseable {
     signer = new Signer(host::secret, wallMillis);
     calls = new Calls(regions, signer);
     front = new Opening<>(
-        () -> Fronts.front(calls),
+        () -> new Front(calls),
         opened -> opened.engine().close(),
         () -> new RegionGone("The region server is stopping", null));
     handlers.put(Service.DOOR, new Door(() -> front.get().engine(), signer, host));

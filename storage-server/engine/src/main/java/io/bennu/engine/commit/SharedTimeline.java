@@ -28,6 +28,12 @@ public final class SharedTimeline extends Timeline {
     cluster.settle(before);
   }
 
+  /** The oracle ends the millisecond itself. */
+  @Override
+  public void settleWhole(long before) {
+    settle(before);
+  }
+
   @Override
   public void requireWritable() {
     cluster.catchUp();

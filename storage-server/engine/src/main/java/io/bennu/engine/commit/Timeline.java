@@ -8,6 +8,7 @@ import io.bennu.engine.disk.Log;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The order of a database's commits: the commit lock, the clock, and what has been published. */
 public sealed class Timeline permits SharedTimeline {
   private static final long SMALL_COMMIT_BYTES = 256 << 10;
+  private static final long PAUSE_NANOS = 50_000;
 
   private final ReentrantLock lock = new ReentrantLock();
   private final CommitClock clock;
@@ -140,6 +142,18 @@ public sealed class Timeline permits SharedTimeline {
         settledBefore.accumulateAndGet(fence, Math::max);
       }
     }
+  }
+
+  /**
+   * Returns once every commit that the clock dates below the bound is in. If the bound takes in the
+   * millisecond that is running, that means waiting for its end. A later bound cannot be settled.
+   */
+  public void settleWhole(long before) {
+    clock.moveOnFrom(before - 1);
+    while (System.currentTimeMillis() == before - 1) {
+      LockSupport.parkNanos(PAUSE_NANOS);
+    }
+    settle(before);
   }
 
   /** Returns true once a commit is published, or false once the log has failed without it. */

@@ -5,6 +5,7 @@ import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyClock;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.key.Key;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.Vector;
@@ -15,6 +16,7 @@ import io.bennu.exec.constraint.RowWrite;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Write} with its columns looked up and its keys encoded. */
@@ -97,6 +99,13 @@ public final class KeyedWrite implements RowWrite {
   @Override
   public BytesVector keys() {
     return keys;
+  }
+
+  /** A copy of each row's stored key, in the order of the rows. */
+  public List<Key> keyList() {
+    return IntStream.range(0, rows.size())
+        .mapToObj(row -> KeySearch.keyAt(keys, row))
+        .toList();
   }
 
   /** The timestamp of a row's new version, in a commit with this stamp. */

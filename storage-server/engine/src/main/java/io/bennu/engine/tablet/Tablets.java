@@ -19,7 +19,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.ObjLongConsumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -136,9 +135,7 @@ public final class Tablets {
   /** Says that each of a write's keys is about to be probed. */
   public void expect(KeyedWrite write) {
     if (shared != null) {
-      shared.expect(IntStream.range(0, write.rows().size())
-          .mapToObj(row -> KeySearch.keyAt(write.keys(), row))
-          .toList());
+      shared.expect(write.keyList());
     }
   }
 
